@@ -1,0 +1,33 @@
+# Everything that builds, lints and tests Weir. `./dev` installs it on first use.
+name: weir
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Toolchain
+  - cxx-compiler
+  - cmake>=3.28
+  - ninja
+  - ccache
+  - mold
+  - pkg-config
+  # Libraries
+  - qt6-main>=6.10
+  - libgl-devel
+  - librdkafka>=2.14
+  - rocksdb
+  - graphviz
+  - nlohmann_json
+  - simdjson
+  - libabseil
+  - re2
+  - icu
+  - cli11
+  - mimalloc
+  # Linters
+  - clang-tools
+  - shellcheck
+  - ruff
+  - mypy
+  # The benchmark's driver
+  - python>=3.11
