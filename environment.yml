@@ -22,6 +22,7 @@ dependencies:
   - libabseil
   - re2
   - icu
+  - zlib
   - cli11
   - mimalloc
   # Linters
