@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/live/job.h"
+
+namespace weir {
+
+struct ProduceOptions {
+    std::filesystem::path input;      ///< A scenario file, or `-` for standard input.
+    std::optional<std::string> text;  ///< The scenario itself; `input` then only names it in errors.
+    /// Called now and then with the number of records sent so far.
+    std::function<void(std::uint64_t)> onProgress;
+};
+
+struct ProduceReport {
+    std::vector<std::string> createdTopics;
+    std::uint64_t records = 0;         ///< That the cluster has acknowledged.
+    std::uint64_t skippedActions = 0;  ///< Lines such as `advance`, which only a simulation can obey.
+};
+
+/// Creates every missing topic that the pipeline reads or writes, and sends the scenario's records.
+/// A faulty line in a regular file or in `text` is found before any record is sent.
+Result<ProduceReport> produce(const LiveJob& job, const ProduceOptions& options);
+
+}  // namespace weir
