@@ -26,9 +26,10 @@ dependencies:
   - cli11
   - mimalloc
   # Linters
-  - clang-tools
+  - clang-tools=22
+  - clang-22  # Holds the compiler headers that clang-tidy needs.
   - shellcheck
   - ruff
   - mypy
-  # The benchmark's driver
+  # The scripts of `./dev`
   - python>=3.11

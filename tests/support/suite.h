@@ -9,6 +9,11 @@ namespace weir::test {
 
 using SuiteFactory = std::unique_ptr<QObject> (*)();
 
+template <class Suite>
+std::unique_ptr<QObject> makeSuite() {
+    return std::make_unique<Suite>();
+}
+
 bool registerSuite(const char* name, SuiteFactory make) noexcept;
 
 /// Runs every suite of this program, or only the one that the first argument names. The rest goes to Qt Test.
@@ -17,9 +22,8 @@ int runSuites(int argc, char** argv);
 }  // namespace weir::test
 
 /// Adds a Qt Test class to its program.
-#define WEIR_SUITE(Suite)          \
-    const bool registered##Suite = \
-        ::weir::test::registerSuite(#Suite, []() -> std::unique_ptr<QObject> { return std::make_unique<Suite>(); })
+#define WEIR_SUITE(Suite) \
+    const bool registered##Suite = ::weir::test::registerSuite(#Suite, &::weir::test::makeSuite<Suite>)
 
 /// Fails the test with the error's message unless `result` holds a value.
 #define WEIR_VERIFY_OK(result)                                                            \
