@@ -17,3 +17,7 @@ function(weir_tests folder)
 endfunction()
 
 weir_tests(value weir_value)
+
+add_executable(bench-copy bench/copy.cpp)
+set_target_properties(bench-copy PROPERTIES AUTOMOC OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(bench-copy PRIVATE PkgConfig::rdkafka mimalloc)
