@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "core/expr/nanos.h"
 #include "core/expr/operations.h"
 
@@ -22,9 +20,11 @@ Value integerArithmetic(Evaluation& run, Position at, char symbol, Integer a, In
         overflowed = __builtin_mul_overflow(a, b, &result);
     } else if (b == 0) {
         return run.fail(at, "division by zero; test the divisor first, as in n == 0 ? 0 : x / n");
+    } else if (std::is_signed_v<Integer> && b == static_cast<Integer>(-1)) {
+        // The processor traps on the least int by -1.
+        overflowed = symbol == '/' && __builtin_sub_overflow(0, a, &result);
     } else {
-        overflowed = std::is_signed_v<Integer> && a == std::numeric_limits<Integer>::min() && b == Integer(-1);
-        if (!overflowed) result = symbol == '/' ? a / b : a % b;
+        result = symbol == '/' ? a / b : a % b;
     }
     if (overflowed) return overflow(run, at);
     if constexpr (std::is_signed_v<Integer>) {

@@ -23,7 +23,7 @@ inline constexpr int kMaxValueDepth = 1000;
 
 struct Budget {
     std::int64_t steps = 200'000'000;
-    std::size_t bytes = 512 << 20;  ///< Of the arena, at one time.
+    std::size_t bytes = 256 << 20;  ///< Of the arena, at one time.
 };
 
 /// What a Value of kind Error points to. `||` and `&&` may discard it, so the common ones are put into words late.

@@ -30,10 +30,11 @@ inline bool isMapKey(Value key) {
     return key.is(Kind::String) || key.is(Kind::Int) || key.is(Kind::Bool) || key.is(Kind::Uint);
 }
 
-/// Charges for a search or an insertion.
-inline bool spendOnKey(Evaluation& run, Value key) {
-    return run.spend(4 + (key.is(Kind::String) ? key.asText().size() / kBytesPerStep : 0));
+/// The cost of a search or an insertion.
+inline std::size_t stepsForKey(Value key) {
+    return 4 + (key.is(Kind::String) ? key.asText().size() / kBytesPerStep : 0);
 }
+inline bool spendOnKey(Evaluation& run, Value key) { return run.spend(stepsForKey(key)); }
 
 /// Room for a MapBuilder and its index.
 inline bool reserveMap(Evaluation& run, std::size_t entries) { return run.reserve(entries * (sizeof(MapEntry) + 16)); }

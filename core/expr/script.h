@@ -16,6 +16,7 @@ struct ScriptStore {
 
 /// What a script acts on. `store` is a position in the list given to Script::compile. Results live in the run's arena.
 /// Any call may throw, or run other scripts in the same arena; an exception passes through the script untouched.
+/// What a call allocates in the arena may be freed when the turn of a loop around it ends, so a host keeps none of it.
 class ScriptHost {
 public:
     virtual ~ScriptHost() = default;

@@ -14,6 +14,7 @@ struct Access {
     Position at;
     std::string_view operand;  ///< Its source.
     bool optional = false;
+    bool acceptsAnyKind = false;  ///< As in CEL for Java, `.?x` finds nothing in a value that has no fields.
 };
 
 /// The common case of Value::find, short enough to inline.
@@ -93,7 +94,7 @@ Value lookUp(Evaluation& run, const Access& access, Value subject, Value key) {
         const double index = key.toDouble();
         if (index >= 0 && index < static_cast<double>(subject.asList().size()))
             found = &subject.asList()[static_cast<std::size_t>(index)];
-    } else if (!subject.isNull()) {
+    } else if (!subject.isNull() && !access.acceptsAnyKind) {
         return failAccess(run, access, subject, key);
     }
     if (optional) return Value::ofOptional(found);
@@ -110,7 +111,7 @@ Value lookUp(Evaluation& run, const Access& access, Value subject, Value key) {
 }
 
 const Node* compileField(Compiler& compiler, const Syntax& operand, const Access& access, Value name) {
-    compiler.addSteps(2 + name.asText().size() / kBytesPerStep);
+    compiler.addSteps(stepsForKey(name));
     if (const auto variable = operand.form == Form::Name ? compiler.useVariable(operand.text) : std::nullopt) {
         return compiler.add(
             [=, slot = *variable](Evaluation& run) { return field(run, access, run.variables[slot], name); });
@@ -132,7 +133,7 @@ const Node* compileSelect(Compiler& compiler, const Syntax& select) {
     if (namesTimeType(select) && !compiler.isVisible("google"))
         return compiler.constant(Value::ofType(compiler.keep("google.protobuf." + select.text)));
     const Syntax& operand = select.children[0];
-    return compileField(compiler, operand, {select.at, compiler.quote(operand), select.optional},
+    return compileField(compiler, operand, {select.at, compiler.quote(operand), select.optional, select.optional},
                         Value::ofString(compiler.keep(select.text)));
 }
 
@@ -153,13 +154,13 @@ const Node* compileHas(Compiler& compiler, const Syntax& call) {
     if (call.children.size() != 1 || call.children[0].form != Form::Select)
         reject(call.at, "has() takes one field, as in has(value.x); for a computed key, write k in value");
     const Syntax& select = call.children[0];
-    const Access access{select.at, compiler.quote(select.children[0]), true};
+    const Access access{select.at, compiler.quote(select.children[0]), true, select.optional};
     const Node* operand = compiler.compile(select.children[0]);
     const Value name = Value::ofString(compiler.keep(select.text));
-    compiler.addSteps(2 + select.text.size() / kBytesPerStep);
-    return compiler.add([=, acceptsNull = select.optional](Evaluation& run) {
+    compiler.addSteps(stepsForKey(name));
+    return compiler.add([=](Evaluation& run) {
         const Value subject = operand->evaluate(run);
-        if (subject.isNull() && !acceptsNull) return failAccess(run, access, subject, name);
+        if (subject.isNull() && !access.acceptsAnyKind) return failAccess(run, access, subject, name);
         const Value found = field(run, access, subject, name);
         return found.is(Kind::Error) ? found : Value::ofBool(found.asOptional() != nullptr);
     });

@@ -56,10 +56,11 @@ bool isNamespace(std::string_view name) {
         reject(call.at, name, "() is not called in this way; it is a macro, as in ",
                name == "has" ? "has(value.x)" : absl::StrCat("x.", name, "(…)"));
     for (const Function& function : functions()) names.emplace_back(function.name);
+    if (!isMethod) names.emplace_back("forward");
     const auto* const foreign = std::ranges::find(kForeignNames, name, [](const auto& pair) { return pair.first; });
     const auto qualified = std::ranges::find_if(
         names, [suffix = absl::StrCat(".", name)](const std::string& known) { return known.ends_with(suffix); });
-    if (!isMethod) names.emplace_back("forward");
+
     const std::string remedy = foreign != kForeignNames.end() ? absl::StrCat(" Did you mean '", foreign->second, "'?")
                                : qualified != names.end()     ? absl::StrCat(" Did you mean '", *qualified, "'?")
                                                               : suggestion(name, names);
@@ -109,7 +110,9 @@ const Node* compileFunction(Compiler& compiler, Position at, const Overloads& na
     if (definition.prepare != nullptr && second != nullptr && second->is(Kind::String)) {
         auto prepared = definition.prepare(second->asText());
         if (!prepared) reject(arguments[1].at, prepared.error().message);
-        site.prepared = *std::move(prepared);
+        if (!compiler.affordPreparation(prepared->steps))
+            reject(arguments[1].at, "the patterns are too large in all; use fewer, or smaller repeat counts");
+        site.prepared = std::move(prepared->data);
     }
     return compiler.add([call = std::move(site)](Evaluation& run) {
         std::array<Value, 4> few;

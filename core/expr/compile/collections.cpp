@@ -50,6 +50,32 @@ Value makeMap(Evaluation& run, std::span<const Item> items) {
     return map.finish();
 }
 
+/// True for the usual map literal, whose keys are distinct constants and need no test when it runs.
+bool hasFixedKeys(std::span<const Item> items) {
+    Arena arena;
+    MapBuilder keys(arena, items.size());
+    return std::ranges::all_of(items, [&](const Item& item) {
+        const Value* key = item.key->constant();
+        return !item.maybe && key != nullptr && isMapKey(*key) && keys.put(*key, {});
+    });
+}
+
+const Node* fixedMapNode(Compiler& compiler, std::span<const Item> items) {
+    std::vector<std::pair<Value, const Node*>> compiled;
+    for (const Item& item : items) {
+        compiled.emplace_back(*item.key->constant(), item.value);
+        compiler.addSteps(stepsForKey(compiled.back().first));
+    }
+    return compiler.add([fields = std::move(compiled)](Evaluation& run) {
+        MapBuilder map(run.arena, fields.size());
+        for (const auto& [key, node] : fields) {
+            WEIR_EVALUATE(value, node);
+            map.put(key, value);
+        }
+        return map.finish();
+    });
+}
+
 }  // namespace
 
 const Node* compileList(Compiler& compiler, const Syntax& list) {
@@ -67,6 +93,7 @@ const Node* compileMap(Compiler& compiler, const Syntax& map) {
         items.push_back(
             {key.at, compiler.compile(key), compiler.compile(map.children[at + 1]), key.form == Form::Maybe});
     }
+    if (hasFixedKeys(items)) return fixedMapNode(compiler, items);
     return compiler.add([all = std::move(items)](Evaluation& run) { return makeMap(run, all); });
 }
 

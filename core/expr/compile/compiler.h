@@ -78,6 +78,8 @@ public:
     /// The fixed cost of all nodes so far. A loop charges each turn for the part that its body added.
     [[nodiscard]] std::size_t steps() const { return steps_; }
     void addSteps(std::size_t steps) { steps_ += steps; }
+    /// Counts work done once, now, such as compiling a pattern. False past the budget of a run.
+    bool affordPreparation(std::size_t steps) { return std::cmp_less_equal(preparation_ += steps, Budget().steps); }
 
 private:
     const Node* own(const Node* node);
@@ -93,6 +95,7 @@ private:
     Evaluation folding_;
     std::size_t varying_ = 0;
     std::size_t steps_ = 0;
+    std::size_t preparation_ = 0;
 };
 
 const Node* compileSelect(Compiler& compiler, const Syntax& select);

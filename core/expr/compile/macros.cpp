@@ -13,7 +13,7 @@ struct Comprehension {
     const Node* test = nullptr;       ///< If null, every item passes.
     const Node* transform = nullptr;  ///< If null, the first variable is the result.
 
-    /// Calls `take(turn, result)` for each item that passes, until it gives a failure. Null if all went well.
+    /// Calls `take(result)` for each item that passes, until it gives a failure. Null if all went well.
     template <class Take>
     Value forEachResult(Evaluation& run, Value items, Take take) const {
         return loop.forEach(run, items, [&](Turn& turn) {

@@ -66,8 +66,7 @@ Value toDouble(const Call& call) {
     const auto [end, error] = absl::from_chars(text.data(), text.data() + text.size(), number);
     if (error == std::errc::invalid_argument || end != text.data() + text.size())
         return call.fail(describeValue(call[0]), " is not a number such as 12.5 or 1e-3; test it with matches()");
-    if (error == std::errc::result_out_of_range && std::abs(number) > 1)
-        return call.fail(describeValue(call[0]), " is too large for a double");
+    if (error == std::errc::result_out_of_range && std::abs(number) > 1) number = std::copysign(HUGE_VAL, number);
     return Value::ofDouble(number);
 }
 

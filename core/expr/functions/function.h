@@ -35,6 +35,12 @@ struct Call {
     }
 };
 
+/// An argument in the form in which a function works with it.
+struct Prepared {
+    std::shared_ptr<const void> data;
+    std::size_t steps = 0;  ///< What it took to make.
+};
+
 /// Functions are pure. One that exhausts the budget may return anything: its result is not used.
 struct Definition {
     /// As in `<string>.indexOf(string, int?)` or `math.least(number...)`. Kinds may be joined by `|`; `number` and
@@ -44,7 +50,7 @@ struct Definition {
     /// The cost of a call on small arguments.
     std::size_t steps = 4;
     /// Digests the second argument, once, if it is a constant string. An error is a compile error.
-    Result<std::shared_ptr<const void>> (*prepare)(std::string_view) = nullptr;
+    Result<Prepared> (*prepare)(std::string_view) = nullptr;
 };
 
 /// A definition with its signature parsed.

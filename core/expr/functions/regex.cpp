@@ -13,8 +13,12 @@ namespace {
 
 constexpr std::size_t kMaxPatternBytes = 10'000;
 constexpr std::int64_t kMaxPatternMemory = 2 << 20;
+constexpr std::size_t kStepsPerPatternByte = 200;
+constexpr std::size_t kStepsPerInstruction = 100;
+/// RE2 may have filled all its memory before it gave up.
+constexpr std::size_t kStepsPerBadPattern = 10'000'000;
 
-Result<std::shared_ptr<const void>> compilePattern(std::string_view pattern) {
+Result<Prepared> compilePattern(std::string_view pattern) {
     if (pattern.size() > kMaxPatternBytes)
         return fail("the pattern is longer than the limit of ", kMaxPatternBytes,
                     " bytes; for a set of words use 'in'");
@@ -22,7 +26,11 @@ Result<std::shared_ptr<const void>> compilePattern(std::string_view pattern) {
     options.set_log_errors(false);
     options.set_max_mem(kMaxPatternMemory);
     auto compiled = std::make_shared<const RE2>(pattern, options);
-    if (compiled->ok()) return compiled;
+    if (compiled->ok()) {
+        const auto instructions = static_cast<std::size_t>(compiled->ProgramSize());
+        return Prepared{std::move(compiled),
+                        pattern.size() * kStepsPerPatternByte + instructions * kStepsPerInstruction};
+    }
     return fail("bad pattern: ", abbreviate(compiled->error()),
                 ". Patterns have RE2's syntax, without lookaround or backreferences");
 }
@@ -30,17 +38,14 @@ Result<std::shared_ptr<const void>> compilePattern(std::string_view pattern) {
 /// Calls `apply` with the second argument's pattern. A computed one is compiled for each call.
 template <Value (*apply)(const Call&, const RE2&)>
 Value withPattern(const Call& call) {
-    constexpr std::size_t kStepsPerPatternByte = 200, kStepsPerInstruction = 100, kStepsPerRefusal = 2'000'000;
     if (call.prepared != nullptr) return apply(call, *static_cast<const RE2*>(call.prepared));
     const auto compiled = compilePattern(call.text(1));
     if (!compiled) {
-        call.run.spend(kStepsPerRefusal);
+        call.run.spend(kStepsPerBadPattern);
         return call.fail(compiled.error().message);
     }
-    const RE2& pattern = *static_cast<const RE2*>(compiled->get());
-    call.run.spend(call.text(1).size() * kStepsPerPatternByte +
-                   static_cast<std::size_t>(pattern.ProgramSize()) * kStepsPerInstruction);
-    return apply(call, pattern);
+    call.run.spend(compiled->steps);
+    return apply(call, *static_cast<const RE2*>(compiled->data.get()));
 }
 
 /// The matches in the first argument, from left to right.

@@ -134,20 +134,15 @@ Value split(const Call& call) {
 Value join(const Call& call) {
     const std::span<const Value> items = call[0].asList();
     const std::string_view separator = call.arguments.size() > 1 ? call.text(1) : "";
-    call.run.spend(2 * items.size());
-    std::size_t bytes = 0;
-    for (const Value item : items) {
-        if (!item.is(Kind::String)) {
-            return call.fail("join() needs strings, but the list holds ", describeKind(item),
-                             "; convert with list.map(x, string(x))");
-        }
-        bytes += item.asText().size() + separator.size();
-    }
-    Buffer<char> out(call.run, bytes);
+    Buffer<char> out(call.run, 64);
     for (const Value& item : items) {
-        if (call.run.exhausted()) break;
+        if (!call.run.spend(4)) break;
+        if (!item.is(Kind::String) && !item.isNumber() && !item.is(Kind::Bool)) {
+            return call.fail("join() needs strings, numbers or bools, but the list holds ", describeKind(item),
+                             "; convert the items with map(), or drop them with filter()");
+        }
         if (&item != items.data()) out.append(separator);
-        out.append(item.asText());
+        out.append(item.is(Kind::String) ? item.asText() : scalarText(call.run, item));
     }
     return out.finish();
 }

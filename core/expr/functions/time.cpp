@@ -1,4 +1,5 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/strip.h>
 #include <absl/time/civil_time.h>
 #include <absl/time/time.h>
@@ -25,7 +26,8 @@ Value toTimestamp(const Call& call) {
     if (call[0].is(Kind::Int)) return makeTimestamp(call.run, call.at, Nanos{call[0].asInt()} * kNanosPerSecond);
     call.run.spend(100);
     absl::Time time;
-    if (call.text(0).size() > kLongestText || !absl::ParseTime(absl::RFC3339_full, call.text(0), &time, nullptr))
+    const auto hasForm = [&](std::string_view form) { return absl::ParseTime(form, call.text(0), &time, nullptr); };
+    if (call.text(0).size() > kLongestText || !(hasForm(absl::RFC3339_full) || hasForm("%Y-%m-%d%ET%H:%M%Ez")))
         return call.fail(describeValue(call[0]),
                          " is not a timestamp; write it with a zone, as in 2024-01-31T12:00:00Z");
     return makeTimestamp(call.run, call.at, nanosOf(time - absl::UnixEpoch()));
@@ -40,15 +42,18 @@ Value toDuration(const Call& call) {
     return makeDuration(call.run, call.at, nanosOf(duration));
 }
 
-/// `+05:30`, `-08:00` or `02:00`.
+/// `Z`, `+05:30`, `-0800`, `+1` or `02:00`.
 std::optional<absl::TimeZone> fixedZone(std::string_view text) {
+    if (text == "Z") return absl::UTCTimeZone();
     const int sign = absl::ConsumePrefix(&text, "-") ? -1 : 1;
     if (sign > 0) absl::ConsumePrefix(&text, "+");
-    if (text.size() != 5 || text[2] != ':' || std::ranges::count_if(text, absl::ascii_isdigit) != 4)
+    const std::string_view hoursText = text.substr(0, std::min<std::size_t>(text.find(':'), 2));
+    const std::string_view minutesText = absl::StripPrefix(text.substr(hoursText.size()), ":");
+    unsigned hours = 0, minutes = 0;
+    if (!absl::SimpleAtoi(hoursText, &hours) || hours > 18) return std::nullopt;
+    if (text != hoursText && (minutesText.size() != 2 || !absl::SimpleAtoi(minutesText, &minutes) || minutes > 59))
         return std::nullopt;
-    const int hours = (text[0] - '0') * 10 + text[1] - '0', minutes = (text[3] - '0') * 10 + text[4] - '0';
-    if (hours > 18 || minutes > 59) return std::nullopt;
-    return absl::FixedTimeZone(sign * (hours * 60 + minutes) * 60);
+    return absl::FixedTimeZone(sign * static_cast<int>(hours * 60 + minutes) * 60);
 }
 
 Result<absl::TimeZone> findZone(std::string_view name) {
@@ -62,9 +67,9 @@ Result<absl::TimeZone> findZone(std::string_view name) {
                 "; give an offset such as +02:00, or a name such as Europe/Paris from the system's tzdata");
 }
 
-Result<std::shared_ptr<const void>> prepareZone(std::string_view name) {
+Result<Prepared> prepareZone(std::string_view name) {
     WEIR_ASSIGN(const absl::TimeZone zone, findZone(name));
-    return std::make_shared<const absl::TimeZone>(zone);
+    return Prepared{std::make_shared<const absl::TimeZone>(zone)};
 }
 
 Result<absl::TimeZone> zoneOf(const Call& call) {

@@ -23,10 +23,11 @@ bool parseWhole(std::string_view digits, Number& number, int base) {
 }
 
 /// Symbols of other languages, longest first, with what CEL has in their place.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kForeignSymbols{{
+constexpr auto kForeignSymbols = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"===", "write == to compare"},
     {"!==", "write != to compare"},
     {"<>", "write != to compare"},
+    {"=>", "write >= to compare, or name a macro's variable as in list.map(x, x * 2)"},
     {"+=", "write x = x + …"},
     {"++", "write x = x + 1"},
     {"??", "write value.?x.orValue(…) for a default"},
@@ -36,7 +37,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kForeign
     {"”", "write straight quotes: ' or \""},
     {"‘", "write straight quotes: ' or \""},
     {"’", "write straight quotes: ' or \""},
-}};
+});
 
 }  // namespace
 
