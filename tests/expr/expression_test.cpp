@@ -43,7 +43,7 @@ private slots:
             {"['straße'.upper(), 'ΟΔΟΣ'.lower(), 'ΐ'.upper().size(), 'Éa'.upperAscii()]",
              R"(["STRASSE","οδος",3,"ÉA"])"},
             {"json.parse(json.encode(value)) == value", "true"},
-            {"json.encode({'b': 1.0, 'a': [null]})", R"("{\"b\":1.0,\"a\":[null]}")"},
+            {R"(json.encode({'b': 1.0, 'a': [null]}) == '{"b":1.0,"a":[null]}')", "true"},
             {"[millis(timestamp('1969-12-31T23:59:59.9995Z')), millis(duration('-1.5s'))]", "[-1,-1500]"},
             {"[string(1.0), string(1e7), string(duration('1.5s'))]", R"(["1.0","1.0E7","1.500s"])"},
             {"string(timestamp('2020-01-01T00:00:00.1+01:00'))", R"("2019-12-31T23:00:00.100Z")"},
