@@ -31,13 +31,14 @@ bool Evaluation::refuse(Limit limit) {
     return false;
 }
 
-void Evaluation::allowForScan(std::size_t store, std::size_t rows, std::size_t bytes) {
-    if (exhausted() || (writtenStores_ >> (store % 64) & 1) != 0) return;
-    if (rows > allowedRows_) {
-        stepsLeft_ += static_cast<std::int64_t>((rows - allowedRows_) * kStepsPerScannedRow);
-        allowedRows_ = rows;
+void Evaluation::allowForScan(std::size_t rows, std::size_t bytes) {
+    if (exhausted() || rows <= writes_) return;
+    const std::size_t earning = rows - writes_;
+    if (earning > allowedRows_) {
+        stepsLeft_ += static_cast<std::int64_t>((earning - allowedRows_) * kStepsPerScannedRow);
+        allowedRows_ = earning;
     }
-    if (const std::size_t wanted = 2 * bytes + rows * kBytesPerScannedRow; wanted > allowedBytes_) {
+    if (const std::size_t wanted = earning * (2 * bytes / rows + kBytesPerScannedRow); wanted > allowedBytes_) {
         ceiling_ += wanted - allowedBytes_;
         allowedBytes_ = wanted;
     }

@@ -63,8 +63,8 @@ public:
 
     /// Widens the budget in proportion to the largest scan of a store, so that a store of any size can be walked.
     /// Rows that the run may have written itself earn nothing.
-    void allowForScan(std::size_t store, std::size_t rows, std::size_t bytes);
-    void noteWrite(std::size_t store) { writtenStores_ |= 1ULL << (store % 64); }
+    void allowForScan(std::size_t rows, std::size_t bytes);
+    void noteWrite() { ++writes_; }
 
     [[gnu::cold]] Value overBudget(Position at);
     [[gnu::cold]] Value failWith(const Failure& failure);
@@ -89,7 +89,7 @@ private:
     std::size_t ceiling_;
     std::size_t allowedRows_ = 0;
     std::size_t allowedBytes_ = 0;
-    std::uint64_t writtenStores_ = 0;
+    std::size_t writes_ = 0;
     Position refusedAt_{0, 0};
     Limit limit_ = Limit::Steps;
 };

@@ -7,17 +7,16 @@ namespace weir {
 class ScriptTest : public QObject {
     Q_OBJECT
 
-    /// A store of many equal rows, which ignores writes.
-    struct LargeHost : test::FakeHost {
-        static constexpr std::size_t kRows = 5'000'000;
-        std::size_t writes = 0;
+    /// A store of equal rows, to which each write adds one.
+    struct GrowingHost : test::FakeHost {
+        std::size_t rowCount = 1;
 
         Value all(std::size_t /*store*/) override {
-            const std::span<Value> rows = arena.allocate<Value>(kRows);
+            const std::span<Value> rows = arena.allocate<Value>(rowCount);
             std::ranges::fill(rows, parseJson(R"({"key":"a","value":2})", arena).value());
             return Value::ofList(rows);
         }
-        void put(std::size_t /*store*/, Value /*key*/, Value /*value*/) override { ++writes; }
+        void put(std::size_t /*store*/, Value /*key*/, Value /*value*/) override { ++rowCount; }
     };
 
 private slots:
@@ -116,11 +115,18 @@ private slots:
     }
 
     void walksAStoreOfMillions() {
-        LargeHost host;
-        QCOMPARE(host.run("let total = 0; for (e in counts.all()) { total = total + e.value; "
+        GrowingHost host;
+        host.rowCount = 4'999'999;
+        QCOMPARE(host.run("counts.delete(key); let total = 0; for (e in counts.all()) { total = total + e.value; "
                           "counts.put(e.key + '!', {'n': e.value, 'total': total}); } forward(key, total);"),
                  "k=10000000");
-        QCOMPARE(host.writes, LargeHost::kRows);
+        QCOMPARE(host.rowCount, 10'000'000U);
+    }
+
+    void earnsNothingForRowsThatItWrote() {
+        GrowingHost host;
+        WEIR_VERIFY_CONTAINS(host.run("for (n in lists.range(99)) { for (e in counts.all()) { counts.put(key, 1); } }"),
+                             "budget");
     }
 
     void mayBeEnteredAgainFromItsHost() {

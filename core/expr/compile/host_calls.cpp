@@ -91,12 +91,12 @@ Value callHost(const Verb& verb, const HostCall& call, Position at) {
     const std::size_t bytesBefore = run.arena.bytesUsed();
     const Value result = verb.apply(call);
     if (verb.use == Write) {
-        if (&verb != &kForward) run.noteWrite(call.store);
+        if (&verb != &kForward) run.noteWrite();
         return result;
     }
     const std::size_t bytes = run.arena.bytesUsed() - bytesBefore;
     const std::size_t rows = verb.use == Scan ? result.asList().size() : 0;
-    if (verb.use == Scan) run.allowForScan(call.store, rows, bytes);
+    run.allowForScan(rows, bytes);
     return run.reserve(0, rows * kStepsPerRow + bytes / kBytesPerStep) ? result : run.overBudget(at);
 }
 
