@@ -114,7 +114,9 @@ public:
     }
 
     Value keep(Value value) {
-        kept_ = kept_ || !(value.kind() <= Kind::Double || value.is(Kind::Timestamp) || value.is(Kind::Duration));
+        const bool selfContained =
+            value.kind() <= Kind::Double || value.is(Kind::Timestamp) || value.is(Kind::Duration);
+        kept_ = kept_ || !selfContained;
         return value;
     }
 

@@ -66,7 +66,7 @@ Value distinct(const Call& call) {
         const auto tag = static_cast<std::uint32_t>(hash >> 32);
         std::size_t at = hash & (slotCount - 1);
         while (slots[at].place != 0 &&
-               !(slots[at].tag == tag && equalWithin(run, item, out.items()[slots[at].place - 1])))
+               (slots[at].tag != tag || !equalWithin(run, item, out.items()[slots[at].place - 1])))
             at = (at + 1) & (slotCount - 1);
         if (run.exhausted()) return {};
         if (slots[at].place != 0) continue;

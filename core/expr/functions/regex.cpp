@@ -128,7 +128,9 @@ std::optional<int> highestGroup(std::string_view replacement) {
 
 void appendReplacement(Buffer<char>& out, std::string_view replacement, const Matches& found) {
     for (std::size_t at = 0; at < replacement.size(); ++at) {
-        if (replacement[at] == '\\' && replacement[++at] != '\\') {
+        const bool escaped = replacement[at] == '\\';
+        if (escaped) ++at;
+        if (escaped && replacement[at] != '\\') {
             out.append(found.group(replacement[at] - '0'));
         } else {
             out.push(replacement[at]);
