@@ -5,8 +5,10 @@ weir_library(expr expr USES weir_value PRIVATE re2::re2 absl::time ICU::uc)
 weir_library(ports ports USES weir_value)
 weir_library(state state USES weir_ports absl::flat_hash_map absl::btree)
 weir_library(pipeline pipeline USES weir_value PRIVATE nlohmann_json::nlohmann_json)
-weir_library(plan plan USES weir_expr weir_state weir_pipeline PRIVATE re2::re2)
-weir_library(operators operators USES weir_plan)
+weir_library(plan plan USES weir_expr weir_state weir_pipeline)
+weir_library(operators operators USES weir_plan PRIVATE re2::re2)
+# Its many small files share their headers.
+set_target_properties(weir_operators PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 weir_library(analysis analysis USES weir_operators)
 weir_library(engine engine USES weir_plan)
 

@@ -18,5 +18,7 @@ struct Operator {
 /// In the order of the palette and the reference page.
 const std::vector<Operator>& operators();
 const Operator* findOperator(std::string_view op);
+/// The settings that every node has. They end each operator's list.
+const std::vector<SettingSpec>& commonSettings();
 
 }  // namespace weir

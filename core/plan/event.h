@@ -17,6 +17,7 @@ enum class Cause : std::uint8_t {
     NotForwarded,
     NoPartner,
     NoPartition,
+    NegativeTimestamp,
     Late,
     Superseded,
     MergedInCache,

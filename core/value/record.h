@@ -52,9 +52,9 @@ public:
     }
     [[nodiscard]] std::optional<Window> window() const { return isNull() ? std::nullopt : format_->windowOf(bytes_); }
 
-    /// The datum for `result`, which an expression made from this one: if nothing changed, the bytes are kept.
-    [[nodiscard]] Datum replaced(Value result, const Format& format) const {
-        return !result.isNull() && result.identical(value_) && format == *format_ ? *this : ofValue(result, format);
+    /// True if `result` is this very value in this format, so that an expression has changed nothing.
+    [[nodiscard]] bool holds(Value result, const Format& format) const {
+        return !result.isNull() && result.identical(value_) && format == *format_;
     }
     /// As it would be after a trip through a topic, which is how a computed key is taken.
     [[nodiscard]] Datum converted(Arena& arena) const { return isNull() ? *this : ofBytes(bytes(arena), *format_); }

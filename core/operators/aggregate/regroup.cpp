@@ -1,0 +1,100 @@
+// The aggregate of a table: each change travels to its group as a value to subtract and a value to add.
+#include "core/operators/aggregate/aggregation.h"
+#include "core/value/pack.h"
+
+namespace weir {
+namespace {
+
+/// In the bytes of Kafka Streams' repartition topic, whose last says what they hold.
+struct Change {
+    Bytes added;
+    Bytes subtracted;
+
+    static constexpr std::uint8_t kOld = 0, kNew = 1, kBoth = 2;
+
+    [[nodiscard]] std::string_view encode(Arena& arena) const {
+        if (!added || !subtracted) return pack(arena, added ? *added : *subtracted, added ? kNew : kOld);
+        std::string length;  // A zigzag varint.
+        std::size_t rest = added->size() << 1;
+        for (; rest >= 0x80; rest >>= 7) length += static_cast<char>(rest | 0x80);
+        length += static_cast<char>(rest);
+        return pack(arena, length, *added, *subtracted, kBoth);
+    }
+
+    static Change decode(std::string_view bytes) {
+        const int holds = bytes.empty() ? -1 : bytes.back();
+        ByteReader reader(bytes.substr(0, bytes.size() - 1));
+        if (holds == kNew) return {reader.rest(), std::nullopt};
+        if (holds == kOld) return {std::nullopt, reader.rest()};
+        std::size_t length = 0;
+        for (int shift = 0; shift < 35; shift += 7) {
+            const auto byte = reader.number<std::uint8_t>();
+            length |= std::size_t{byte & 0x7FU} << shift;
+            if (byte < 0x80) break;
+        }
+        const Change both{reader.take(length >> 1), reader.rest()};
+        if (holds != kBoth || !reader.ok()) throw RecordError("its repartition topic holds something other than a table's changes. Give the node a new id.");
+        return both;
+    }
+};
+
+struct GroupSelector {
+    Formula groupBy;
+    Formats formats;
+
+    void operator()(Context& context, const Record& record) const {
+        if (!record.latest) {
+            context.stop(Cause::Superseded, record);
+            return;
+        }
+        Arena& arena = context.arena();
+        const auto groupOf = [&](const Datum& value) { return value.isNull() ? Bytes() : groupBy.key(context, {record, &value}, formats.key).bytes(arena); };
+        const Bytes newGroup = groupOf(record.value), oldGroup = groupOf(record.oldValue);
+        const Bytes added = record.value.bytesAs(formats.value, arena), subtracted = record.oldValue.bytesAs(formats.value, arena);
+        const auto send = [&](Bytes group, const Change& change) {
+            if (group) context.forward({Datum::ofBytes(group, formats.key), Datum::ofBytes(change.encode(arena), kBytesFormat), record.timestamp, record.headers, record.origin});
+        };
+        if (!newGroup && !oldGroup) context.stop(record.value.isNull() ? Cause::NullValue : Cause::NullKey, record);
+        if (newGroup == oldGroup) {
+            send(newGroup, {added, subtracted});
+        } else {
+            send(oldGroup, {std::nullopt, subtracted});
+            send(newGroup, {added, std::nullopt});
+        }
+    }
+};
+
+struct GroupAggregator {
+    StoreId storeId;
+    Fold fold;
+    Format rowFormat;
+
+    void operator()(Context& context, const Record& record) const {
+        Store store = context.store(storeId);
+        const Change change = Change::decode(record.value.bytes(context.arena()).value_or(""));
+        const std::string_view key = record.key.bytes(context.arena()).value_or("");
+        const auto old = store.get(key);
+        Datum agg = valueOf(old, store);
+        if (change.subtracted && old) agg = fold.subtract(context, record, Datum::ofBytes(change.subtracted, rowFormat), agg);
+        if (change.added) agg = fold.add(context, record, Datum::ofBytes(change.added, rowFormat), agg);
+        publish(context, store, key, agg, old, std::max(record.timestamp, old ? old->timestamp : 0), record);
+    }
+};
+
+}  // namespace
+
+void planRegroup(NodePlanner& node, Fold fold) {
+    const Edge& input = node.table();
+    const Formats grouped{node.format("keyFormat", kStringFormat), input.formats.value};
+    const Formats carried{grouped.key, kBytesFormat};
+    node.requestOldValues(input);
+    Edge changes = node.add(node.id(), input, processorOf(GroupSelector{node.formula("groupBy", sees::row(input.formats)), grouped}));
+    changes.formats = carried;
+    const TopicId topic = node.addRepartitionTopic(node.id() + "-repartition", carried);
+    node.addSink(node.id() + "-aggregate-sink", {changes}, topic, NodePlanner::internalSink(topic));
+    const Edge moved = node.addSource(node.id() + "-aggregate-source", {topic}, passThrough());
+    const StoreId store = addTableStore(node, {grouped.key, fold.format});
+    node.output(node.asTable(node.add(node.id() + "-aggregate", moved, processorOf(GroupAggregator{store, std::move(fold), grouped.value}), {store}), store));
+}
+
+}  // namespace weir

@@ -1,0 +1,35 @@
+#include "core/plan/processor.h"
+
+#include "core/value/pack.h"
+
+namespace weir {
+namespace {
+
+class StoreView final : public TableView {
+public:
+    explicit StoreView(StoreId store) : store_(store) {}
+
+    Found find(Context& context, const Datum& key, Millis asOf) const override {
+        Store store = context.store(store_);
+        const StoreSpec& spec = store.spec();
+        Bytes bytes = key.bytesAs(spec.formats.key, context.arena());
+        if (!bytes) return {};
+        if (spec.layout == StoreSpec::Layout::Window) bytes = pack(context.arena(), *bytes, std::int32_t{0});
+        const auto row = spec.layout == StoreSpec::Layout::Versioned ? VersionedStore(store).asOf(*bytes, asOf) : store.get(*bytes);
+        if (!row) return {};
+        return {Datum::ofBytes(row->value, spec.formats.value), spec.layout == StoreSpec::Layout::Session ? store.timeOf(*row) : row->timestamp};
+    }
+
+private:
+    StoreId store_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Processor> passThrough() {
+    return processorOf([](Context& context, const Record& record) { context.forward(record); });
+}
+
+std::shared_ptr<const TableView> viewOfStore(StoreId store) { return std::make_shared<StoreView>(store); }
+
+}  // namespace weir
