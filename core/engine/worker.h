@@ -49,6 +49,8 @@ public:
     void requestCommit();
     /// The next steps commit, save the stores and stop.
     void requestStop();
+    /// Tasks no longer wait `max.task.idle.ms` for an input that is empty.
+    void expectNoMoreInput();
 
     [[nodiscard]] bool stopped() const;
     /// True from the first record or punctuation until the commit that covers it has finished.

@@ -73,7 +73,7 @@ struct PlanNode {
 struct StorePlan {
     StoreSpec spec;
     std::string owner;
-    NodeId flushesThrough = kNoNode;  ///< The node whose children get what leaves the cache, if any do.
+    NodeId flushesThrough = kNoNode;  ///< The node whose children get what leaves the cache.
     std::int32_t group = 0;           ///< Its task group, and its place among that group's stores.
     std::int32_t slot = 0;
 };

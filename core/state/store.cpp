@@ -20,6 +20,8 @@ std::int64_t entryBytes(const StoreSpec& spec, std::string_view key, Bytes value
     return static_cast<std::int64_t>(bytes);
 }
 
+Bytes valueBytes(const std::optional<StoredRow>& row) { return row ? Bytes(row->value) : std::nullopt; }
+
 /// A dirty entry, copied out because the nodes that a flush runs may change the cache.
 struct Flushing {
     std::string_view key;
@@ -42,7 +44,7 @@ Record Store::update(std::string_view key, Bytes value, Millis timestamp, Header
 }
 
 std::optional<StoredRow> Store::read(std::string_view key) {
-    const Row* row = state_.rows_.get(state_.segmentOf(key), key, host_.storage());
+    const Row* row = state_.find(key, host_.storage());
     if (row == nullptr) return std::nullopt;
     return StoredRow{key, host_.arena().copy(row->value), row->timestamp};
 }
@@ -84,12 +86,15 @@ void Store::putCached(std::string_view key, Bytes value, Millis timestamp, const
     StoreCache::Pending& pending = cache[slot].pending;
     if (cache[slot].dirty) {
         host_.noteCache(id_, CacheEvent::Merged, [&] {
-            return update(key, read(key).transform(&StoredRow::value), pending.timestamp, pending.headers, pending.origin);
+            return update(key, valueBytes(read(key)), pending.timestamp, pending.headers, pending.origin);
         });
     } else {
-        const Row* old = state_.rows_.get(state_.segmentOf(key), key, host_.storage());
+        const Row* old = state_.find(key, host_.storage());
         pending.existed = old != nullptr;
-        if (old != nullptr && spec().sendsOldValues) pending.oldValue = old->value;
+        if (old != nullptr) {
+            pending.oldValue = old->value;
+            pending.oldTimestamp = old->timestamp;
+        }
     }
     pending.timestamp = timestamp;
     pending.headers = cause.headers;
@@ -133,12 +138,12 @@ void Store::flushStartingWith(StoreCache::Slot evicted) {
     for (Flushing& entry : entries) {
         const StoreCache::Slot slot = evicted != StoreCache::kNone ? evicted : cache.firstDirty();
         const StoreCache::Pending& pending = cache[slot].pending;
-        entry = {arena.copy(cache[slot].key), arena.copy(pending.oldValue), arena.copy(pending.headers), pending.origin, pending.timestamp, pending.existed, false};
+        entry = {arena.copy(cache[slot].key), arena.copy(spec().sendsOldValues ? std::string_view(pending.oldValue) : ""), arena.copy(pending.headers), pending.origin, pending.timestamp, pending.existed, false};
         std::exchange(evicted, StoreCache::kNone) == slot ? cache.remove(slot) : cache.markClean(slot);
     }
     for (Flushing& entry : entries) {
         const Arena::Scope oneEntry(arena);
-        const Bytes value = read(entry.key).transform(&StoredRow::value);
+        const Bytes value = valueBytes(read(entry.key));
         entry.deleted = !value;
         Record record = update(entry.key, value, entry.timestamp, entry.headers, entry.origin);
         if (!value && !entry.existed) {

@@ -21,7 +21,8 @@ public:
     /// An update that waits for the flush.
     struct Pending {
         bool existed = false;  ///< The key had a value at the last flush.
-        std::string oldValue;  ///< That value, if the store sends old values.
+        std::string oldValue;  ///< That value.
+        Millis oldTimestamp = kNoTime;
         Millis timestamp = kNoTime;
         std::string headers;
         Origin origin;

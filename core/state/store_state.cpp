@@ -82,8 +82,15 @@ Status StoreState::wipe(Storage& storage) {
     rowCount_ = 0;
     storedSegments_.clear();
     bool any = false;
-    WEIR_TRY(storage.scan(prefix_, prefix_ + kEndOfSpaces, [&](std::string_view, std::string_view) { return !(any = true); }));
-    return any ? storage.write({.erased = {{prefix_, prefix_ + kEndOfSpaces}}}) : Status();
+    const auto noteAny = [&](std::string_view, std::string_view) {
+        any = true;
+        return false;
+    };
+    WEIR_TRY(storage.scan(prefix_, prefix_ + kEndOfSpaces, noteAny));
+    if (!any) return {};
+    WriteBatch batch;
+    batch.erased.push_back({prefix_, prefix_ + kEndOfSpaces});
+    return storage.write(batch);
 }
 
 Status StoreState::save(const Checkpoint& checkpoint, Storage& storage) {

@@ -45,6 +45,9 @@ public:
     [[nodiscard]] std::int64_t cacheBytes() const { return cacheBytes_; }
     [[nodiscard]] const StoreMemory& rows() const { return rows_; }
 
+    /// Null if absent. Valid until the next call.
+    const Row* find(std::string_view key, Storage& storage) { return rows_.get(segmentOf(key), key, storage); }
+
     /// The size of what follows the user's key in a row's key.
     [[nodiscard]] std::size_t suffixSize() const;
     /// The key of a row as the spec's key format has it.

@@ -26,6 +26,12 @@ void appendJsonString(std::string& out, std::string_view text);
 /// Appends the text that Java gives a scalar: a double is `1.0` or `1.0E10`. Fails for a list, a map or null.
 Status appendScalarText(std::string& out, Value value);
 
+/// Appends JSON that parseJson() accepts without its white space, and otherwise as it is.
+void appendMinifiedJson(std::string& out, std::string_view json);
+
+/// The text of a field in a JSON object that parseJson() accepts; empty if there is none.
+std::string_view rawJsonField(std::string_view object, std::string_view name, Arena& arena);
+
 bool isUtf8(std::string_view text);
 
 }  // namespace weir

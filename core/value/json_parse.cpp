@@ -81,6 +81,24 @@ Result<Value> parseJson(std::string_view text, Arena& arena) {
     return index(root, arena);
 }
 
+void appendMinifiedJson(std::string& out, std::string_view json) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    if (json.starts_with(kByteOrderMark)) json.remove_prefix(kByteOrderMark.size());
+    const std::size_t start = out.size();
+    out.resize(start + json.size() + simdjson::SIMDJSON_PADDING);
+    std::size_t size = 0;
+    std::ignore = simdjson::minify(json.data(), json.size(), &out[start], size);
+    out.resize(start + size);
+}
+
+std::string_view rawJsonField(std::string_view object, std::string_view name, Arena& arena) {
+    const simdjson::padded_string padded(object);
+    simdjson::ondemand::parser parser;
+    auto document = parser.iterate(padded);
+    std::string_view raw;
+    return document[name].raw_json().get(raw) == simdjson::SUCCESS ? arena.copy(raw) : std::string_view();
+}
+
 bool isUtf8(std::string_view text) { return simdjson::validate_utf8(text); }
 
 }  // namespace weir

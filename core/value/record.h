@@ -36,6 +36,7 @@ public:
     static Datum ofValue(Value value, const Format& format);
 
     [[nodiscard]] bool isNull() const { return format_ == nullptr; }
+    [[nodiscard]] bool hasBytes() const { return hasBytes_; }
     /// Of a windowed key, the inner key.
     [[nodiscard]] Value value(Arena& arena) const {
         if (value_.isNull() && !isNull()) decode(arena);

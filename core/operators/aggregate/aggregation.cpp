@@ -36,9 +36,7 @@ Edge addStreamAggregator(NodePlanner& node, const std::string& name, const Edge&
 
 Edge asAggregateTable(NodePlanner& node, const Edge& edge, const AggregateStore& store) {
     Edge table = node.asTable(edge, store.id);
-    if (!store.windows) return table;
-    table.windowClosesAfter = store.windows->closesAfter();
-    if (store.windows->emitOnClose) node.builder().plan().stores[store.id].flushesThrough = kNoNode;
+    if (store.windows) table.windowClosesAfter = store.windows->closesAfter();
     return table;
 }
 
