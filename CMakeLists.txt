@@ -13,6 +13,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(simulator)
+add_subdirectory(app/cli)
 
 enable_testing()
 add_subdirectory(tests)

@@ -12,7 +12,7 @@ set_target_properties(weir_operators PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 weir_library(analysis analysis USES weir_operators)
 weir_library(engine engine USES weir_plan)
 
-weir_library(exchange exchange USES weir_plan PRIVATE graphviz)
+weir_library(exchange exchange USES weir_operators PRIVATE graphviz)
 weir_library(kafka kafka USES weir_plan PRIVATE PkgConfig::rdkafka Threads::Threads)
 weir_library(rocks rocks USES weir_ports PRIVATE PkgConfig::rocksdb)
 weir_library(live live USES weir_analysis weir_engine weir_exchange PRIVATE weir_kafka weir_rocks)

@@ -47,7 +47,9 @@ std::string canonical(Value value, bool isTime) {
     return text;
 }
 
-std::string canonical(const Line& line, Field field) { return canonical(line.fields[field], field == Field::Ts || field == Field::Window); }
+std::string canonical(const Line& line, Field field) {
+    return canonical(line.fields[field], field == Field::Ts || field == Field::Window);
+}
 
 std::string identity(const Line& line, const std::vector<Field>& fields) {
     std::string text;
@@ -60,7 +62,9 @@ void keepFinalValues(std::vector<Line>& lines) {
     std::vector<Line> last;
     for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
         const bool deletes = line->fields.has(Field::Value) && line->fields[Field::Value].isNull();
-        if (seen.insert(identity(*line, {Field::Topic, Field::Key, Field::KeyBase64, Field::Window})).second && !deletes) last.push_back(*line);
+        if (seen.insert(identity(*line, {Field::Topic, Field::Key, Field::KeyBase64, Field::Window})).second &&
+            !deletes)
+            last.push_back(*line);
     }
     lines.assign(last.rbegin(), last.rend());
 }
@@ -68,17 +72,24 @@ void keepFinalValues(std::vector<Line>& lines) {
 bool matches(const Line& expected, const Line& actual) {
     const auto same = [&](Field field) {
         if (!expected.fields.has(field)) return true;
-        if (field == Field::Ts || field == Field::Window || field == Field::Headers) return canonical(expected, field) == canonical(actual, field);
+        if (field == Field::Ts || field == Field::Window || field == Field::Headers)
+            return canonical(expected, field) == canonical(actual, field);
         return actual.fields.has(field) && equal(expected.fields[field], actual.fields[field]);
     };
-    return std::ranges::all_of(std::array{Field::Topic, Field::Partition, Field::Key, Field::KeyBase64, Field::Window, Field::Value, Field::ValueBase64, Field::Ts, Field::Headers}, same);
+    return std::ranges::all_of(std::array{Field::Topic, Field::Partition, Field::Key, Field::KeyBase64, Field::Window,
+                                          Field::Value, Field::ValueBase64, Field::Ts, Field::Headers},
+                               same);
 }
 
 /// The fields that the expected lines can be grouped by.
 std::vector<Field> groupingOf(const std::vector<Line>& expected) {
     std::vector<Field> fields;
-    if (std::ranges::all_of(expected, [](const Line& line) { return line.fields.has(Field::Topic); })) fields.push_back(Field::Topic);
-    if (std::ranges::all_of(expected, [](const Line& line) { return line.fields.has(Field::Key) || line.fields.has(Field::KeyBase64); })) fields.insert(fields.end(), {Field::Key, Field::KeyBase64});
+    if (std::ranges::all_of(expected, [](const Line& line) { return line.fields.has(Field::Topic); }))
+        fields.push_back(Field::Topic);
+    if (std::ranges::all_of(expected, [](const Line& line) {
+            return line.fields.has(Field::Key) || line.fields.has(Field::KeyBase64);
+        }))
+        fields.insert(fields.end(), {Field::Key, Field::KeyBase64});
     return fields;
 }
 
@@ -107,10 +118,13 @@ Result<std::string> compareOutput(JsonLines& expected, JsonLines& actual, bool f
     }
     std::vector<std::string> differences;
     for (const auto& [key, sides] : groups) {
-        const auto [want, have] = std::ranges::mismatch(sides[0], sides[1], [](const Line* a, const Line* b) { return matches(*a, *b); });
+        const auto [want, have] =
+            std::ranges::mismatch(sides[0], sides[1], [](const Line* a, const Line* b) { return matches(*a, *b); });
         const auto shown = [](const Line* line) { return abbreviate(line->text, 300); };
         if (want != sides[0].end()) {
-            differences.push_back(absl::StrCat("line ", (*want)->number, " expects ", shown(*want), have == sides[1].end() ? ", which is missing" : ", and got " + shown(*have)));
+            differences.push_back(
+                absl::StrCat("line ", (*want)->number, " expects ", shown(*want),
+                             have == sides[1].end() ? ", which is missing" : ", and got " + shown(*have)));
         } else if (have != sides[1].end()) {
             differences.push_back(absl::StrCat("extra record ", shown(*have)));
         }

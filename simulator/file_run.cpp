@@ -7,24 +7,28 @@
 
 namespace weir {
 
-Result<std::shared_ptr<const Plan>> compileForScenario(const Pipeline& pipeline, CompileOptions options, const std::filesystem::path& scenario) {
+Result<std::shared_ptr<const Plan>> compileForScenario(const Pipeline& pipeline, CompileOptions options,
+                                                       const std::filesystem::path& scenario) {
     std::error_code ignored;
-    const bool hasPattern = std::ranges::any_of(pipeline.nodes, [](const Node& node) { return node.settings.has("pattern"); });
+    const bool hasPattern =
+        std::ranges::any_of(pipeline.nodes, [](const Node& node) { return node.settings.has("pattern"); });
     // Only a plain file can be read twice. What is wrong with it is reported by the second reading.
-    if (auto lines = hasPattern && std::filesystem::is_regular_file(scenario, ignored) ? JsonLines::open(scenario) : fail("")) {
+    if (auto lines =
+            hasPattern && std::filesystem::is_regular_file(scenario, ignored) ? JsonLines::open(scenario) : fail("")) {
         for (Arena arena;;) {
             const Arena::Scope oneLine(arena);
             const Value object = lines->next(arena).value_or(Value());
             if (object.isNull()) break;
             const Value topic = RecordFields::of(object).value_or(RecordFields())[RecordFields::Topic];
-            if (topic.is(Kind::String) && !pipeline.topics.has(topic.asText())) options.clusterTopics.emplace(topic.asText(), 1);
+            if (topic.is(Kind::String) && !pipeline.topics.has(topic.asText()))
+                options.clusterTopics.emplace(topic.asText(), 1);
         }
     }
     return compilePlan(pipeline, options);
 }
 
-Result<RunOutcome> runScenario(const std::shared_ptr<const Plan>& plan, ScenarioReader& scenario, const RunSettings& settings,
-                               absl::FunctionRef<void(const TopicRecord&)> takeOutput) {
+Result<RunOutcome> runScenario(const std::shared_ptr<const Plan>& plan, ScenarioReader& scenario,
+                               const RunSettings& settings, absl::FunctionRef<void(const TopicRecord&)> takeOutput) {
     constexpr std::uint64_t kLinesBetweenHandOvers = 1024;
     // The clock starts with the first record, which actions may come before.
     std::vector<ScenarioLine> opening;
@@ -57,7 +61,8 @@ Result<RunOutcome> runScenario(const std::shared_ptr<const Plan>& plan, Scenario
         running = apply(line);
         WEIR_ASSIGN(more, running ? scenario.next(line) : false);
     }
-    if (const Status drained = running ? simulation.drain(listeners) : Status(); !drained) outcome.failure = "after the last line: " + drained.error().message;
+    if (const Status drained = running ? simulation.drain(listeners) : Status(); !drained)
+        outcome.failure = "after the last line: " + drained.error().message;
     handOver();
     outcome.stillHeld = simulation.cluster().heldRecords();
     outcome.tally = simulation.worker().tally();

@@ -13,7 +13,8 @@
 namespace weir {
 
 /// As compilePlan(). A `pattern` is also matched against the topics that the scenario's records name.
-Result<std::shared_ptr<const Plan>> compileForScenario(const Pipeline& pipeline, CompileOptions options, const std::filesystem::path& scenario);
+Result<std::shared_ptr<const Plan>> compileForScenario(const Pipeline& pipeline, CompileOptions options,
+                                                       const std::filesystem::path& scenario);
 
 struct RunOutcome {
     std::string failure;  ///< Empty if the run reached its end.
@@ -29,8 +30,9 @@ struct RunSettings {
     std::stop_token stop;
 };
 
-/// Simulates a scenario as it is read, keeping neither its input nor its output. Fails only if the scenario cannot be read.
-Result<RunOutcome> runScenario(const std::shared_ptr<const Plan>& plan, ScenarioReader& scenario, const RunSettings& settings,
-                               absl::FunctionRef<void(const TopicRecord&)> takeOutput);
+/// Simulates a scenario as it is read, keeping neither its input nor its output. Fails only if the scenario cannot be
+/// read.
+Result<RunOutcome> runScenario(const std::shared_ptr<const Plan>& plan, ScenarioReader& scenario,
+                               const RunSettings& settings, absl::FunctionRef<void(const TopicRecord&)> takeOutput);
 
 }  // namespace weir

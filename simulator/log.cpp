@@ -7,7 +7,9 @@ namespace weir {
 const WireRecord& Log::append(const WireRecord& record) {
     constexpr std::size_t kFewestRecords = 8, kMostRecords = 1024, kMostBytes = 1 << 20;
     const std::size_t size = record.key.value_or("").size() + record.value.value_or("").size() + record.headers.size();
-    const auto hasRoom = [&](const Chunk& chunk) { return chunk.records.size() < chunk.records.capacity() && chunk.bytes.size() + size <= chunk.bytes.capacity(); };
+    const auto hasRoom = [&](const Chunk& chunk) {
+        return chunk.records.size() < chunk.records.capacity() && chunk.bytes.size() + size <= chunk.bytes.capacity();
+    };
     if (!ownsLastChunk_ || pieces_.empty() || !hasRoom(*pieces_.back().chunk)) {
         const std::size_t count = std::clamp(static_cast<std::size_t>(bounds_.end), kFewestRecords, kMostRecords);
         Chunk& fresh = *pieces_.emplace_back(std::make_shared<Chunk>(), bounds_.end, bounds_.end).chunk;
@@ -21,7 +23,8 @@ const WireRecord& Log::append(const WireRecord& record) {
         chunk.bytes.insert(chunk.bytes.end(), bytes->begin(), bytes->end());
         return std::string_view(chunk.bytes.data() + chunk.bytes.size() - bytes->size(), bytes->size());
     };
-    chunk.records.push_back({keep(record.key), keep(record.value), *keep(record.headers), record.timestamp, bounds_.end});
+    chunk.records.push_back(
+        {keep(record.key), keep(record.value), *keep(record.headers), record.timestamp, bounds_.end});
     pieces_.back().end = ++bounds_.end;
     return chunk.records.back();
 }
@@ -30,14 +33,16 @@ Fetched Log::read(std::int64_t from, std::int64_t until) const {
     if (from >= until) return {.nextOffset = from, .caughtUp = true};
     const Piece& piece = *std::ranges::upper_bound(pieces_, from, {}, &Piece::end);
     const std::int64_t end = std::min(until, piece.end);
-    return {{piece.chunk->records.data() + (from - piece.first), static_cast<std::size_t>(end - from)}, piece.chunk, end};
+    return {
+        {piece.chunk->records.data() + (from - piece.first), static_cast<std::size_t>(end - from)}, piece.chunk, end};
 }
 
 void Log::deleteBefore(std::int64_t offset) {
     bounds_.start = std::clamp(offset, bounds_.start, bounds_.end);
     if (pieces_.empty()) return;
     // The last piece stays, to be filled.
-    pieces_.erase(pieces_.begin(), std::ranges::upper_bound(pieces_.begin(), pieces_.end() - 1, bounds_.start, {}, &Piece::end));
+    pieces_.erase(pieces_.begin(),
+                  std::ranges::upper_bound(pieces_.begin(), pieces_.end() - 1, bounds_.start, {}, &Piece::end));
 }
 
 }  // namespace weir

@@ -2,9 +2,11 @@
 
 namespace weir {
 
-MemoryCluster::MemoryCluster(std::shared_ptr<const Plan> plan) : plan_(std::move(plan)), transactional_(plan_->config.guarantee == Guarantee::ExactlyOnce) {
+MemoryCluster::MemoryCluster(std::shared_ptr<const Plan> plan)
+    : plan_(std::move(plan)), transactional_(plan_->config.guarantee == Guarantee::ExactlyOnce) {
     for (const TopicPlan& topic : plan_->topics) {
-        topics_.push_back({topic.name, shownFormats(*plan_, topic.name), topic.role == TopicPlan::Role::External, std::vector<Partition>(topic.partitions)});
+        topics_.push_back({topic.name, shownFormats(*plan_, topic.name), topic.role == TopicPlan::Role::External,
+                           std::vector<Partition>(topic.partitions)});
     }
 }
 
@@ -27,7 +29,8 @@ void MemoryCluster::setHeld(TopicPartition partition, bool held) {
 std::int64_t MemoryCluster::heldRecords() const {
     std::int64_t count = 0;
     for (const Topic& topic : topics_) {
-        for (const Partition& partition : topic.partitions) count += partition.heldFrom ? partition.log.bounds().end - *partition.heldFrom : 0;
+        for (const Partition& partition : topic.partitions)
+            count += partition.heldFrom ? partition.log.bounds().end - *partition.heldFrom : 0;
     }
     return count;
 }
@@ -51,7 +54,8 @@ TopicRecord MemoryCluster::output(std::size_t index) const {
 void MemoryCluster::forgetThePast() {
     outputs_.clear();
     for (Topic& topic : topics_) {
-        for (Partition& partition : topic.partitions) partition.log.deleteBefore(partition.readAt.value_or(partition.log.bounds().end));
+        for (Partition& partition : topic.partitions)
+            partition.log.deleteBefore(partition.readAt.value_or(partition.log.bounds().end));
     }
 }
 
@@ -74,7 +78,8 @@ Outcome<std::vector<LogBounds>> MemoryCluster::bounds(std::span<const TopicParti
 Outcome<void> MemoryCluster::subscribe(std::span<const TopicId> leads) {
     Rebalance& all = news_.rebalance.emplace();
     for (const TopicId topic : leads) {
-        for (std::int32_t partition = 0; partition < std::ssize(topics_[topic].partitions); ++partition) all.leads.push_back({topic, partition});
+        for (std::int32_t partition = 0; partition < std::ssize(topics_[topic].partitions); ++partition)
+            all.leads.push_back({topic, partition});
     }
     return {};
 }
@@ -99,7 +104,8 @@ Outcome<void> MemoryCluster::unassign(std::span<const TopicPartition> inputs) {
 
 Outcome<std::vector<Position>> MemoryCluster::committed(std::span<const TopicPartition> inputs) {
     std::vector<Position> found;
-    for (const TopicPartition& input : inputs) found.push_back({input, at(input).committed.offset, at(input).committed.metadata});
+    for (const TopicPartition& input : inputs)
+        found.push_back({input, at(input).committed.offset, at(input).committed.metadata});
     return found;
 }
 
@@ -119,7 +125,8 @@ Outcome<Fetched> MemoryCluster::fetch(TopicPartition partition) {
     const LogBounds log = state.log.bounds();
     const std::int64_t from = state.readAt.value();
     if (from < log.start || from > log.end) {
-        return std::unexpected(Fault{absl::StrCat("offset ", from, " is not in partition ", partition.partition, " of '", topics_[partition.topic].name, "'.")});
+        return std::unexpected(Fault{absl::StrCat("offset ", from, " is not in partition ", partition.partition,
+                                                  " of '", topics_[partition.topic].name, "'.")});
     }
     Fetched batch = state.log.read(from, state.heldFrom.value_or(log.end));
     state.readAt = batch.nextOffset;
@@ -138,7 +145,8 @@ void MemoryCluster::publish(const Outbox& records) {
 
 Outcome<void> MemoryCluster::send(const Outbox& records) {
     if (!transactional_) publish(records);
-    for (std::size_t i = 0; transactional_ && i < records.size(); ++i) transaction_.add(records[i].to, records[i].record);
+    for (std::size_t i = 0; transactional_ && i < records.size(); ++i)
+        transaction_.add(records[i].to, records[i].record);
     return {};
 }
 

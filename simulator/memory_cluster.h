@@ -10,8 +10,8 @@
 
 namespace weir {
 
-/// A simulated Kafka with one group member, as a value. Under exactly-once, what is sent reaches the logs at its commit.
-/// A topic that the plan lacks comes into being, with one partition, when it is first asked for.
+/// A simulated Kafka with one group member, as a value. Under exactly-once, what is sent reaches the logs at its
+/// commit. A topic that the plan lacks comes into being, with one partition, when it is first asked for.
 class MemoryCluster : public Cluster {
 public:
     explicit MemoryCluster(std::shared_ptr<const Plan> plan);

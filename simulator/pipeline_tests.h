@@ -19,6 +19,7 @@ struct TestResult {
 
 /// Runs the pipeline's `tests`, whose paths are relative to `folder`. `overrides` go over each test's own.
 /// Fails if the pipeline has problems.
-Result<std::vector<TestResult>> runPipelineTests(const Pipeline& pipeline, const std::filesystem::path& folder, const Overrides& overrides = {}, const std::stop_token& stop = {});
+Result<std::vector<TestResult>> runPipelineTests(const Pipeline& pipeline, const std::filesystem::path& folder,
+                                                 const Overrides& overrides = {}, const std::stop_token& stop = {});
 
 }  // namespace weir

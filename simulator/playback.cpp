@@ -19,11 +19,15 @@ public:
 
     void observe(const Event& event) override {
         const std::string& node = plan_.nodes[event.node].owner;
-        const bool withinNode = event.kind == Event::Kind::Received && (event.from == kNoNode ? !plan_.topics[event.record->origin.topic].isInput() : plan_.nodes[event.from].owner == node);
+        const bool withinNode = event.kind == Event::Kind::Received &&
+                                (event.from == kNoNode ? !plan_.topics[event.record->origin.topic].isInput()
+                                                       : plan_.nodes[event.from].owner == node);
         if (withinNode || trace_.size() == Playback::kMaxTrace) return;
         const Arena::Scope oneEvent(arena_);
-        TraceEntry& entry = trace_.emplace_back(event.kind, node, event.from == kNoNode ? "" : plan_.nodes[event.from].owner,
-                                                abbreviate(event.record->key.display(arena_), kLongestCell), abbreviate(event.record->value.display(arena_), kLongestCell));
+        TraceEntry& entry =
+            trace_.emplace_back(event.kind, node, event.from == kNoNode ? "" : plan_.nodes[event.from].owner,
+                                abbreviate(event.record->key.display(arena_), kLongestCell),
+                                abbreviate(event.record->value.display(arena_), kLongestCell));
         entry.text = sentence(event, absl::StrCat(abbreviate(entry.key), " = ", abbreviate(entry.value)));
     }
 
@@ -32,7 +36,9 @@ private:
         switch (event.kind) {
             case Event::Kind::Received: return absl::StrCat(event.from == kNoNode ? "reads " : "receives ", record);
             case Event::Kind::Stopped:
-                return absl::StrCat(record, ": ", causeText(event.cause), event.cause == Cause::MergedInCache ? ", so it will never be sent on" : "", event.detail.empty() ? "" : ": ", event.detail);
+                return absl::StrCat(record, ": ", causeText(event.cause),
+                                    event.cause == Cause::MergedInCache ? ", so it will never be sent on" : "",
+                                    event.detail.empty() ? "" : ": ", event.detail);
             case Event::Kind::Cached: return absl::StrCat(record, " waits in the cache");
             case Event::Kind::Flushed: return absl::StrCat("flushes ", record, " from the cache");
             case Event::Kind::Sent: return absl::StrCat("writes ", record, " to ", event.detail);
@@ -57,7 +63,9 @@ std::string titleOf(const ScenarioLine& line, const Plan& plan) {
         case Action::Send: break;
     }
     Arena arena;
-    return absl::StrCat("Record ", abbreviate(Datum::ofBytes(line.key, plan.topics[line.topic].formats.key).display(arena)), " arrives in ", topic);
+    return absl::StrCat("Record ",
+                        abbreviate(Datum::ofBytes(line.key, plan.topics[line.topic].formats.key).display(arena)),
+                        " arrives in ", topic);
 }
 
 /// All that a step changes.
@@ -77,10 +85,14 @@ std::map<std::string, std::uint64_t> receivedByNode(const Plan& plan, const Tall
     std::map<std::string, std::uint64_t> received;
     for (std::size_t id = 0; id < plan.nodes.size(); ++id) {
         const PlanNode& node = plan.nodes[id];
-        const bool isEntrance = node.kind == PlanNode::Kind::Source ? plan.topics[node.topics[0]].isInput()
-                                                                    : std::ranges::none_of(node.parents, [&](NodeId parent) { return plan.nodes[parent].owner == node.owner; });
+        const bool isEntrance = node.kind == PlanNode::Kind::Source
+                                    ? plan.topics[node.topics[0]].isInput()
+                                    : std::ranges::none_of(node.parents, [&](NodeId parent) {
+                                          return plan.nodes[parent].owner == node.owner;
+                                      });
         // The last of a merge's pairs gets all of its records, and a join's sides count apart.
-        const bool endsMerge = node.name == node.owner && node.parents.size() == 2 && !isEntrance && node.stores.empty();
+        const bool endsMerge =
+            node.name == node.owner && node.parents.size() == 2 && !isEntrance && node.stores.empty();
         if (endsMerge) received[node.owner] = 0;
         if (isEntrance || endsMerge) received[node.owner] += tally.nodes[id].received;
     }
@@ -97,7 +109,9 @@ struct Playback::State {
     std::size_t spacing = 256;
     Moment moment;
 
-    [[nodiscard]] bool finished() const { return !cursor.failure.empty() || (cursor.linesDone == lines.size() && cursor.simulation.drained()); }
+    [[nodiscard]] bool finished() const {
+        return !cursor.failure.empty() || (cursor.linesDone == lines.size() && cursor.simulation.drained());
+    }
 
     void step(bool traced) {
         Simulation& simulation = cursor.simulation;
@@ -106,7 +120,8 @@ struct Playback::State {
         const Listeners listeners{.observer = traced ? &writer : nullptr};
         const std::uint64_t commits = simulation.worker().tally().commits;
         const ScenarioLine* line = cursor.linesDone < lines.size() ? &lines[cursor.linesDone] : nullptr;
-        const Result<bool> applied = line != nullptr ? simulation.stepTowards(*line, listeners) : simulation.drainStep(listeners).transform([] { return false; });
+        const Result<bool> applied = line != nullptr ? simulation.stepTowards(*line, listeners)
+                                                     : simulation.drainStep(listeners).transform([] { return false; });
         ++cursor.position;
         if (!applied) cursor.failure = applied.error().message;
         if (applied.value_or(line != nullptr)) ++cursor.linesDone;
@@ -120,7 +135,8 @@ struct Playback::State {
             moment.title = titleOf(*line, simulation.plan());
         } else {
             moment.kind = committed ? Moment::Kind::Commit : Moment::Kind::Timer;
-            moment.title = absl::StrCat(committed ? "Commit" : "Timer", ", ", formatDuration(simulation.now() - start), " after the start");
+            moment.title = absl::StrCat(committed ? "Commit" : "Timer", ", ", formatDuration(simulation.now() - start),
+                                        " after the start");
         }
     }
 
@@ -177,22 +193,33 @@ RunView Playback::view(std::size_t maxRows) {
     const Plan& plan = simulation.plan();
     const Worker& worker = simulation.worker();
     const WorkerStatus status = worker.status();
-    RunView view{.position = position(), .linesDone = linesDone(), .finished = finished(), .failure = state_->cursor.failure, .moment = state_->moment,
-                 .startTime = state_->start, .wallClock = simulation.now(), .nextCommit = status.nextCommit, .cacheBytes = status.cacheBytes,
-                 .outputCount = simulation.cluster().outputCount(), .received = receivedByNode(plan, worker.tally()), .stops = describeStops(plan, worker.tally())};
+    RunView view{.position = position(),
+                 .linesDone = linesDone(),
+                 .finished = finished(),
+                 .failure = state_->cursor.failure,
+                 .moment = state_->moment,
+                 .startTime = state_->start,
+                 .wallClock = simulation.now(),
+                 .nextCommit = status.nextCommit,
+                 .cacheBytes = status.cacheBytes,
+                 .outputCount = simulation.cluster().outputCount(),
+                 .received = receivedByNode(plan, worker.tally()),
+                 .stops = describeStops(plan, worker.tally())};
     if (position() == 0) view.moment.title = "Start";
     Arena arena;
     const auto addTo = [&](std::vector<RowText>& rows) {
         return [&](const StoreRow& row) {
             if (rows.size() == maxRows) return;
             const Arena::Scope oneRow(arena);
-            rows.push_back({plan.stores[row.store].spec.name, row.partition, abbreviate(row.key.display(arena), kLongestCell), row.window,
+            rows.push_back({plan.stores[row.store].spec.name, row.partition,
+                            abbreviate(row.key.display(arena), kLongestCell), row.window,
                             abbreviate(row.value.display(arena), kLongestCell), row.timestamp, row.waiting});
         };
     };
     worker.visitCaches(simulation.storage(), maxRows, addTo(view.cache));
     worker.visitStores(simulation.storage(), maxRows, addTo(view.stores));
-    for (std::size_t i = view.outputCount - std::min(view.outputCount, maxRows); i < view.outputCount; ++i) view.outputs.push_back(toText(simulation.cluster().output(i)));
+    for (std::size_t i = view.outputCount - std::min(view.outputCount, maxRows); i < view.outputCount; ++i)
+        view.outputs.push_back(toText(simulation.cluster().output(i)));
     return view;
 }
 

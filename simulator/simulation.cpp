@@ -8,13 +8,15 @@ namespace {
 using Action = ScenarioLine::Action;
 
 constexpr std::uint64_t kMostTimersBetweenLines = 5'000'000;
-/// With no new input, tasks may take this many records and so many more for each one sent. Only an endless loop needs more.
+/// With no new input, tasks may take this many records and so many more for each one sent. Only an endless loop needs
+/// more.
 constexpr std::uint64_t kMostRecordsWithoutInput = 1'000'000, kMostRecordsPerInput = 1'000;
 
 }  // namespace
 
 Millis startTimeOf(const ScenarioLine* firstRecord) {
-    return firstRecord != nullptr && firstRecord->arrival ? std::max<Millis>(*firstRecord->arrival, 0) : kDefaultStartTime;
+    return firstRecord != nullptr && firstRecord->arrival ? std::max<Millis>(*firstRecord->arrival, 0)
+                                                          : kDefaultStartTime;
 }
 
 Simulation::Simulation(std::shared_ptr<const Plan> plan, Millis start, std::uint64_t seed)
@@ -25,8 +27,10 @@ Status Simulation::settle(const Listeners& listeners) {
     started_ = true;
     do {
         WEIR_ASSIGN(deadline_, worker_.step(ports));
-        if (worker_.tally().processed - processedAtLastLine_ > kMostRecordsWithoutInput + kMostRecordsPerInput * recordsSent_ + timersForLine_) {
-            return fail("records keep coming with no new input, so they are going round a loop through a topic. Add a filter that ends the loop.");
+        if (worker_.tally().processed - processedAtLastLine_ >
+            kMostRecordsWithoutInput + kMostRecordsPerInput * recordsSent_ + timersForLine_) {
+            return fail(
+                "records keep coming with no new input, so they are going round a loop through a topic. Add a filter that ends the loop.");
         }
     } while (deadline_ <= clock_.time);
     return {};
@@ -35,17 +39,21 @@ Status Simulation::settle(const Listeners& listeners) {
 void Simulation::setHeld(const ScenarioLine& line) {
     for (TopicId id = 0; id < std::ssize(plan_->topics); ++id) {
         const TopicPlan& topic = plan_->topics[id];
-        const bool readByTasks = topic.group >= 0 && (line.action == Action::Release || !plan_->groups[topic.group].global);
+        const bool readByTasks =
+            topic.group >= 0 && (line.action == Action::Release || !plan_->groups[topic.group].global);
         if (line.topic == kNoTopic ? !readByTasks : line.topic != id) continue;
         for (std::int32_t partition = 0; partition < topic.partitions; ++partition) {
-            if (line.partition.value_or(partition) == partition) cluster_.setHeld({id, partition}, line.action == Action::Hold);
+            if (line.partition.value_or(partition) == partition)
+                cluster_.setHeld({id, partition}, line.action == Action::Hold);
         }
     }
 }
 
 Status Simulation::act(const ScenarioLine& line) {
     if (line.action == Action::Send) {
-        if (!plan_->topics[line.topic].isInput()) return fail("the record is for '", plan_->topics[line.topic].name, "', which no node reads. Send it to a source's topic.");
+        if (!plan_->topics[line.topic].isInput())
+            return fail("the record is for '", plan_->topics[line.topic].name,
+                        "', which no node reads. Send it to a source's topic.");
         cluster_.produce({line.topic, partitionOf(line, *plan_)}, line.record(clock_.time));
         ++recordsSent_;
     } else if (line.action == Action::Commit) {
@@ -59,11 +67,14 @@ Status Simulation::act(const ScenarioLine& line) {
 Result<bool> Simulation::stepTowards(const ScenarioLine& line, const Listeners& listeners) {
     if (!started_) WEIR_TRY(settle(listeners));
     const bool testDriver = plan_->profile == Profile::TestDriver;
-    if (lineTakesEffect_ == kNoTime) lineTakesEffect_ = std::max(clock_.time + line.by, testDriver ? 0 : line.arrival.value_or(0));
+    if (lineTakesEffect_ == kNoTime)
+        lineTakesEffect_ = std::max(clock_.time + line.by, testDriver ? 0 : line.arrival.value_or(0));
     if (lineTakesEffect_ > kLatestTime) return fail("the clock has been advanced past the latest time that there is.");
     if (deadline_ <= lineTakesEffect_ && !testDriver) {
         if (++timersForLine_ > kMostTimersBetweenLines) {
-            return fail("more than ", kMostTimersBetweenLines, " timers fall due on the way to ", formatTime(lineTakesEffect_), ". Check that time, or lengthen the wall-clock punctuator's interval.");
+            return fail("more than ", kMostTimersBetweenLines, " timers fall due on the way to ",
+                        formatTime(lineTakesEffect_),
+                        ". Check that time, or lengthen the wall-clock punctuator's interval.");
         }
         clock_.time = deadline_;
         WEIR_TRY(settle(listeners));
@@ -84,7 +95,9 @@ Status Simulation::apply(const ScenarioLine& line, const Listeners& listeners) {
     }
 }
 
-bool Simulation::drained() const { return !worker_.hasUncommittedWork() && (inputEnded_ || plan_->config.maxTaskIdle <= 0); }
+bool Simulation::drained() const {
+    return !worker_.hasUncommittedWork() && (inputEnded_ || plan_->config.maxTaskIdle <= 0);
+}
 
 Status Simulation::drainStep(const Listeners& listeners) {
     if (!std::exchange(inputEnded_, true)) {

@@ -27,9 +27,11 @@ public:
         checkOutline();
         if (!checkTopics()) return std::move(result_);
         indexNodes();
-        PlanBuilder builder(pipeline_, config.value_or(Config{.applicationId = "unnamed"}), options_.profile, options_.clusterTopics);
+        PlanBuilder builder(pipeline_, config.value_or(Config{.applicationId = "unnamed"}), options_.profile,
+                            options_.clusterTopics);
         planNodes(builder);
-        for (const auto& [name, edge] : edges_) result_.outputs[name] = {static_cast<OutputSummary::Kind>(edge.kind), edge.formats};
+        for (const auto& [name, edge] : edges_)
+            result_.outputs[name] = {static_cast<OutputSummary::Kind>(edge.kind), edge.formats};
         try {
             if (result_.problems.empty()) result_.plan = builder.finish();
         } catch (const PlanError& error) {
@@ -46,7 +48,8 @@ private:
     void checkOutline() {
         const std::vector<std::string> known{"name", "config", "topics", "nodes", "tests", "layout", "note", "$schema"};
         for (const auto& [name, value] : pipeline_.otherFields.fields()) {
-            if (!std::ranges::contains(known, name)) report("", abbreviate(name), "is not a field of a pipeline." + suggestion(name, known));
+            if (!std::ranges::contains(known, name))
+                report("", abbreviate(name), "is not a field of a pipeline." + suggestion(name, known));
         }
         if (const auto tests = readTestSpecs(pipeline_); !tests) report("", "tests", tests.error().message);
         if (pipeline_.nodes.empty()) report("", "nodes", "there are none. Add a source, such as a stream node.");
@@ -55,11 +58,15 @@ private:
     bool checkTopics() {
         const std::size_t before = result_.problems.size();
         for (const auto& [name, settings] : pipeline_.topics.fields()) {
-            const auto refuse = [&](std::string_view cause) { report("", "topics", absl::StrCat("'", abbreviate(name), "': ", cause)); };
+            const auto refuse = [&](std::string_view cause) {
+                report("", "topics", absl::StrCat("'", abbreviate(name), "': ", cause));
+            };
             if (const Status valid = checkTopicName(name); !valid) refuse(valid.error().message);
             if (!settings.isObject()) refuse("must be an object, such as {\"partitions\": 4}.");
-            for (const auto& [setting, message] : validateSettings(settings, topicSettingSpecs())) refuse(absl::StrCat(setting, ": ", message));
-            if (toFormat(settings["value"]).value_or(kJsonFormat).windowed()) refuse("value: only a key can have a windowed format.");
+            for (const auto& [setting, message] : validateSettings(settings, topicSettingSpecs()))
+                refuse(absl::StrCat(setting, ": ", message));
+            if (toFormat(settings["value"]).value_or(kJsonFormat).windowed())
+                refuse("value: only a key can have a windowed format.");
         }
         return result_.problems.size() == before;
     }
@@ -104,7 +111,8 @@ private:
     }
 
     void reportLoop(const std::vector<std::size_t>& waitingFor) {
-        auto at = static_cast<std::size_t>(std::ranges::find_if(waitingFor, [](std::size_t count) { return count > 0; }) - waitingFor.begin());
+        auto at = static_cast<std::size_t>(
+            std::ranges::find_if(waitingFor, [](std::size_t count) { return count > 0; }) - waitingFor.begin());
         if (at == waitingFor.size()) return;
         // Going up through nodes that still wait must come round.
         for (std::set<std::size_t> seen; seen.insert(at).second;) {
@@ -113,7 +121,9 @@ private:
                 if (!name.empty() && parent != positions_.end() && waitingFor[parent->second] > 0) at = parent->second;
             }
         }
-        report(pipeline_.nodes[at].id, "from", "the node feeds itself, through a loop. Remove a wire, or send the loop through a topic with a to node and a stream node.");
+        report(
+            pipeline_.nodes[at].id, "from",
+            "the node feeds itself, through a loop. Remove a wire, or send the loop through a topic with a to node and a stream node.");
     }
 
     void planNode(PlanBuilder& builder, std::size_t position) {
@@ -121,7 +131,8 @@ private:
         const std::size_t before = result_.problems.size();
         const Operator* op = checkNode(node, position);
         const auto planned = [&](const std::string& name) { return edges_.contains(name); };
-        if (op == nullptr || result_.problems.size() > before || !std::ranges::all_of(dependencies(node), planned)) return;
+        if (op == nullptr || result_.problems.size() > before || !std::ranges::all_of(dependencies(node), planned))
+            return;
         try {
             NodePlanner planner(builder, node, position, edges_);
             op->plan(planner);
@@ -132,38 +143,50 @@ private:
 
     const Operator* checkNode(const Node& node, std::size_t position) {
         if (node.id.empty()) {
-            report("", "nodes", absl::StrCat("node ", position + 1, " has no id. Give it one; it names the node's state."));
+            report("", "nodes",
+                   absl::StrCat("node ", position + 1, " has no id. Give it one; it names the node's state."));
             return nullptr;
         }
         if (const Status valid = checkName(node.id); !valid) report(node.id, "id", valid.error().message);
-        if (positions_.at(node.id) != position) report(node.id, "id", "an earlier node has the same id. Rename one of them.");
+        if (positions_.at(node.id) != position)
+            report(node.id, "id", "an earlier node has the same id. Rename one of them.");
         const Operator* op = findOperator(node.op);
         if (op == nullptr) {
             std::vector<std::string> names;
             for (const Operator& each : operators()) names.push_back(each.spec.op);
             const std::string near = suggestion(node.op, names);
-            report(node.id, "op", absl::StrCat("'", abbreviate(node.op), "' is not an operator.", near.empty() ? " Use one of " + absl::StrJoin(names, ", ") + "." : near));
+            report(node.id, "op",
+                   absl::StrCat("'", abbreviate(node.op), "' is not an operator.",
+                                near.empty() ? " Use one of " + absl::StrJoin(names, ", ") + "." : near));
             return nullptr;
         }
         checkWires(node, op->spec);
-        for (auto& [setting, message] : validateSettings(node.settings, op->spec.settings)) report(node.id, std::move(setting), std::move(message));
+        for (auto& [setting, message] : validateSettings(node.settings, op->spec.settings))
+            report(node.id, std::move(setting), std::move(message));
         return op;
     }
 
     void checkWires(const Node& node, const OperatorSpec& spec) {
         const std::vector<std::string> inputs = inputsOf(node);
-        const auto wired = static_cast<int>(std::ranges::count_if(inputs, [](const std::string& name) { return !name.empty(); }));
+        const auto wired =
+            static_cast<int>(std::ranges::count_if(inputs, [](const std::string& name) { return !name.empty(); }));
         if (!node.from.empty() && (spec.inputs == 0 || node.from != inputs)) {
             report(node.id, "from", absl::StrCat("a ", node.op, " node takes no 'from'. Remove it."));
             return;
         }
-        if (wired != std::ssize(inputs) || (spec.inputs == OperatorSpec::kAnyNumber ? wired == 0 : wired != spec.inputs)) {
-            report(node.id, "from", absl::StrCat(node.op, " takes ", spec.inputs == OperatorSpec::kAnyNumber ? "several inputs" : counted(spec.inputs, "input"),
-                                                 " and has ", wired, ". Connect ", spec.inputs == 2 ? "its left and right sides." : "it to the node that feeds it."));
+        if (wired != std::ssize(inputs) ||
+            (spec.inputs == OperatorSpec::kAnyNumber ? wired == 0 : wired != spec.inputs)) {
+            report(
+                node.id, "from",
+                absl::StrCat(node.op, " takes ",
+                             spec.inputs == OperatorSpec::kAnyNumber ? "several inputs" : counted(spec.inputs, "input"),
+                             " and has ", wired, ". Connect ",
+                             spec.inputs == 2 ? "its left and right sides." : "it to the node that feeds it."));
         }
         for (const std::string& name : inputs) checkReference(node, "from", name);
         for (const auto& [name, table] : node.settings["reads"].fields()) {
-            if (table.text().empty()) report(node.id, "reads", absl::StrCat("'", abbreviate(name), "' names no table. Choose one."));
+            if (table.text().empty())
+                report(node.id, "reads", absl::StrCat("'", abbreviate(name), "' names no table. Choose one."));
             checkReference(node, "reads", table.text());
         }
     }
@@ -174,14 +197,24 @@ private:
         const Node* parent = position == positions_.end() ? nullptr : &pipeline_.nodes[position->second];
         const Operator* op = parent != nullptr ? findOperator(parent->op) : nullptr;
         if (op != nullptr && !op->spec.hasOutput) {
-            report(node.id, setting, absl::StrCat("'", parent->id, "' is a sink, and has no output. Connect to the node before it, or read its topic with a stream node."));
+            report(
+                node.id, setting,
+                absl::StrCat(
+                    "'", parent->id,
+                    "' is a sink, and has no output. Connect to the node before it, or read its topic with a stream node."));
         } else if (outputs_.contains(name)) {
             return;
         } else if (parent != nullptr) {
-            report(node.id, setting, absl::StrCat("there is no output '", abbreviate(name), "'. Use ", absl::StrJoin(outputsOf(*parent), " or "), "."));
+            report(node.id, setting,
+                   absl::StrCat("there is no output '", abbreviate(name), "'. Use ",
+                                absl::StrJoin(outputsOf(*parent), " or "), "."));
         } else {
-            const std::string near = result_.problems.size() < kMostSuggestions ? suggestion(name, std::vector(outputs_.begin(), outputs_.end())) : "";
-            report(node.id, setting, absl::StrCat("there is no node '", abbreviate(name), "'.", near.empty() ? " Use the id of a node." : near));
+            const std::string near = result_.problems.size() < kMostSuggestions
+                                         ? suggestion(name, std::vector(outputs_.begin(), outputs_.end()))
+                                         : "";
+            report(node.id, setting,
+                   absl::StrCat("there is no node '", abbreviate(name), "'.",
+                                near.empty() ? " Use the id of a node." : near));
         }
     }
 
@@ -196,7 +229,8 @@ private:
 }  // namespace
 
 std::string Problem::text() const {
-    const std::string place = node.empty() ? setting : absl::StrCat("node '", abbreviate(node), "'", setting.empty() ? "" : ", ", setting);
+    const std::string place =
+        node.empty() ? setting : absl::StrCat("node '", abbreviate(node), "'", setting.empty() ? "" : ", ", setting);
     return absl::StrCat(place, place.empty() ? "" : ": ", message);
 }
 
@@ -205,7 +239,8 @@ Compiled compile(const Pipeline& pipeline, const CompileOptions& options) { retu
 Result<std::shared_ptr<const Plan>> compilePlan(const Pipeline& pipeline, const CompileOptions& options) {
     const Compiled compiled = compile(pipeline, options);
     if (compiled.plan) return compiled.plan;
-    return fail(absl::StrJoin(compiled.problems, "\n", [](std::string* out, const Problem& problem) { *out += problem.text(); }));
+    return fail(absl::StrJoin(compiled.problems, "\n",
+                              [](std::string* out, const Problem& problem) { *out += problem.text(); }));
 }
 
 }  // namespace weir

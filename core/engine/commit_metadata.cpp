@@ -33,7 +33,8 @@ CommitMetadata CommitMetadata::decode(std::string_view text) {
         const std::string name(reader.sized().value_or(""));
         read.clocks[name] = reader.number<Millis>();
     }
-    return reader.ok() && version >= 1 && version <= kVersion && read.partitionTime <= kLatestTime ? read : CommitMetadata();
+    return reader.ok() && version >= 1 && version <= kVersion && read.partitionTime <= kLatestTime ? read
+                                                                                                   : CommitMetadata();
 }
 
 }  // namespace weir

@@ -16,7 +16,12 @@ bool anyUncommitted(const TaskSet& set) { return std::ranges::any_of(set.tasks, 
 }  // namespace
 
 Committer::Committer(const Plan& plan, Millis start)
-    : plan_(&plan), start_(start), interval_(std::max<Millis>(plan.config.commitInterval, 1)), next_(start + interval_), lastSave_(start), lastPurge_(start) {}
+    : plan_(&plan),
+      start_(start),
+      interval_(std::max<Millis>(plan.config.commitInterval, 1)),
+      next_(start + interval_),
+      lastSave_(start),
+      lastPurge_(start) {}
 
 void Committer::skipIdleIntervals(const TaskSet& set, Millis now, bool dueNow) {
     if (next_ <= now && !anyUncommitted(set)) next_ = gridPointAfter(dueNow ? now - 1 : now, start_, interval_);
@@ -49,7 +54,8 @@ Outcome<void> Committer::begin(TaskSet& set, const Ports& ports, Millis now) {
         inFlight_ = true;
     }
     const std::int64_t unsaved = set.unsavedBytes();
-    const bool saves = std::exchange(saveRequested_, false) || unsaved > kMostUnsavedBytes || (unsaved > 0 && now - lastSave_ >= kLongestUnsaved);
+    const bool saves = std::exchange(saveRequested_, false) || unsaved > kMostUnsavedBytes ||
+                       (unsaved > 0 && now - lastSave_ >= kLongestUnsaved);
     // Stores are saved only when they hold nothing uncommitted, so nothing is processed until the outcome is known.
     WEIR_TRY(finish(set, ports, saves));
     if (!saves) return {};
@@ -77,7 +83,8 @@ Outcome<void> Committer::commitAndSave(TaskSet& set, const Ports& ports, Millis 
 
 void Committer::purgeRepartitionTopics(const Ports& ports) {
     for (const Position& position : offsets_) {
-        if (plan_->topics[position.partition.topic].role == TopicPlan::Role::Repartition) purgeable_[position.partition] = position.offset;
+        if (plan_->topics[position.partition.topic].role == TopicPlan::Role::Repartition)
+            purgeable_[position.partition] = position.offset;
     }
     if (purgeable_.empty() || ports.clock.now() - lastPurge_ <= plan_->config.purgeInterval) return;
     lastPurge_ = ports.clock.now();

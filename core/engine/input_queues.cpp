@@ -28,7 +28,8 @@ Outcome<bool> InputQueues::refill(std::size_t index, Cluster& cluster, Millis no
     return input.batch.nextOffset > std::exchange(input.position, std::max(input.position, input.batch.nextOffset));
 }
 
-Outcome<void> InputQueues::advance(std::size_t index, Millis takenTime, Cluster& cluster, Millis now, TimeOfHead timeOf) {
+Outcome<void> InputQueues::advance(std::size_t index, Millis takenTime, Cluster& cluster, Millis now,
+                                   TimeOfHead timeOf) {
     Input& input = inputs_[index];
     input.time = std::max(input.time, takenTime);
     input.position = input.head().offset + 1;

@@ -25,7 +25,9 @@ public:
     };
     using TimeOfHead = absl::FunctionRef<Millis(const Input&)>;
 
-    void add(TopicPartition partition, std::int64_t position, Millis time) { inputs_.push_back({partition, position, time}); }
+    void add(TopicPartition partition, std::int64_t position, Millis time) {
+        inputs_.push_back({partition, position, time});
+    }
     [[nodiscard]] const std::vector<Input>& all() const { return inputs_; }
     [[nodiscard]] std::size_t indexOf(TopicPartition partition) const;
 

@@ -7,7 +7,8 @@
 
 namespace weir {
 
-/// A queue of the earliest time. Kafka Streams has no rule for ties but the layout of Java's binary heap, which this has too.
+/// A queue of the earliest time. Kafka Streams has no rule for ties but the layout of Java's binary heap, which this
+/// has too.
 class JavaHeap {
 public:
     struct Item {

@@ -7,7 +7,11 @@
 namespace weir {
 
 Task::Task(const Plan& taskPlan, std::int32_t groupIndex, std::int32_t taskPartition)
-    : plan(&taskPlan), groupId(groupIndex), partition(taskPartition), stores(taskPlan, group(), taskPartition), clocks(group().clocks.size(), kNoTime) {}
+    : plan(&taskPlan),
+      groupId(groupIndex),
+      partition(taskPartition),
+      stores(taskPlan, group(), taskPartition),
+      clocks(group().clocks.size(), kNoTime) {}
 
 std::vector<TopicPartition> Task::inputPartitions() const {
     std::vector<TopicPartition> partitions;

@@ -13,10 +13,16 @@ constexpr std::uint64_t kSkipsInJournal = 3;
 }  // namespace
 
 TaskRun::TaskRun(Task& task, Workspace& workspace, const Ports& ports, Millis now)
-    : Context(workspace.arena, ports.storage, workspace.cache), task_(task), workspace_(workspace), plan_(*workspace.plan), ports_(ports), now_(now) {}
+    : Context(workspace.arena, ports.storage, workspace.cache),
+      task_(task),
+      workspace_(workspace),
+      plan_(*workspace.plan),
+      ports_(ports),
+      now_(now) {}
 
 void TaskRun::observe(Event event) const {
-    if (ports_.observer == nullptr) [[likely]] return;
+    if (ports_.observer == nullptr) [[likely]]
+        return;
     if (event.node == kNoNode) event.node = node_;
     event.partition = task_.partition;
     ports_.observer->observe(event);
@@ -44,14 +50,19 @@ void TaskRun::forward(const Record& record) {
     for (const NodeId child : plan_.nodes[node_].children) deliver(child, record);
 }
 
-void TaskRun::forwardTo(std::size_t child, const Record& record) { deliver(plan_.nodes[node_].children[child], record); }
+void TaskRun::forwardTo(std::size_t child, const Record& record) {
+    deliver(plan_.nodes[node_].children[child], record);
+}
 
 void TaskRun::attempt(const Record& record, absl::FunctionRef<void()> work) { runAs(node_, record, work); }
 
 Record TaskRun::headOf(const InputQueues::Input& input) const {
     const WireRecord& wire = input.head();
     const Formats& formats = plan_.topics[input.partition.topic].formats;
-    return {Datum::ofBytes(wire.key, formats.key), Datum::ofBytes(wire.value, formats.value), wire.timestamp, wire.headers,
+    return {Datum::ofBytes(wire.key, formats.key),
+            Datum::ofBytes(wire.value, formats.value),
+            wire.timestamp,
+            wire.headers,
             {input.partition.topic, input.partition.partition, wire.offset}};
 }
 
@@ -81,7 +92,9 @@ Millis TaskRun::processHead(const InputQueues::Input& input) {
 }
 
 Outcome<void> TaskRun::refill(std::size_t input) {
-    WEIR_ASSIGN(const bool moved, task_.inputs.refill(input, ports_.cluster, now_, [this](const InputQueues::Input& each) { return timeOfHead(each); }));
+    WEIR_ASSIGN(const bool moved,
+                task_.inputs.refill(input, ports_.cluster, now_,
+                                    [this](const InputQueues::Input& each) { return timeOfHead(each); }));
     task_.uncommitted = task_.uncommitted || moved;
     return {};
 }
@@ -125,11 +138,14 @@ void TaskRun::flushCaches() {
 
 Store TaskRun::store(StoreId id) {
     const StorePlan& planned = plan_.stores[id];
-    Task& owner = planned.group == task_.groupId ? task_ : *std::ranges::find(workspace_.globals, planned.group, &Task::groupId);
+    Task& owner =
+        planned.group == task_.groupId ? task_ : *std::ranges::find(workspace_.globals, planned.group, &Task::groupId);
     return {id, owner.stores[planned.slot], *this};
 }
 
-void TaskRun::logChange(TopicId changelog, const WireRecord& change) { workspace_.outbox.add({changelog, task_.partition}, change); }
+void TaskRun::logChange(TopicId changelog, const WireRecord& change) {
+    workspace_.outbox.add({changelog, task_.partition}, change);
+}
 
 void TaskRun::flushed(StoreId store, const Record& update) {
     const StorePlan& planned = plan_.stores[store];
@@ -144,9 +160,13 @@ void TaskRun::noteCache(StoreId store, CacheEvent event, absl::FunctionRef<Recor
     const NodeId node = plan_.stores[store].flushesThrough;
     const Cause cause = event == CacheEvent::Merged ? Cause::MergedInCache : Cause::NeverStored;
     if (event != CacheEvent::Cached) ++workspace_.tally.nodes[node].stopped[std::to_underlying(cause)];
-    if (ports_.observer == nullptr) [[likely]] return;
+    if (ports_.observer == nullptr) [[likely]]
+        return;
     const Record record = update();
-    observe({.kind = event == CacheEvent::Cached ? Event::Kind::Cached : Event::Kind::Stopped, .node = node, .record = &record, .cause = cause});
+    observe({.kind = event == CacheEvent::Cached ? Event::Kind::Cached : Event::Kind::Stopped,
+             .node = node,
+             .record = &record,
+             .cause = cause});
 }
 
 std::string_view TaskRun::topicName(TopicId topic) const {
@@ -157,9 +177,11 @@ std::string_view TaskRun::topicName(TopicId topic) const {
 Destination TaskRun::findDestination(std::string_view topic) {
     if (const TopicId planned = plan_.findTopic(topic); planned != kNoTopic) {
         if (plan_.topics[planned].role == TopicPlan::Role::External) return destination(planned);
-        throw RecordError(absl::StrCat("topicFrom: '", topic, "' is one of the pipeline's internal topics. Choose another name."));
+        throw RecordError(
+            absl::StrCat("topicFrom: '", topic, "' is one of the pipeline's internal topics. Choose another name."));
     }
-    if (const auto found = workspace_.foundTopics.find(topic); found != workspace_.foundTopics.end()) return found->second;
+    if (const auto found = workspace_.foundTopics.find(topic); found != workspace_.foundTopics.end())
+        return found->second;
     const Outcome<TopicInfo> info = ports_.cluster.topic(topic);
     if (!info && info.error().recoverable) throw TaskFailure(info.error());
     if (!info) throw RecordError("topicFrom: " + info.error().message);
@@ -169,8 +191,10 @@ Destination TaskRun::findDestination(std::string_view topic) {
 
 void TaskRun::send(TopicPartition to, Bytes key, Bytes value, const Record& record) {
     workspace_.outbox.add(to, {key, value, record.headers, record.timestamp});
-    if (to.topic >= std::ssize(plan_.topics) || plan_.topics[to.topic].role == TopicPlan::Role::External) ++workspace_.tally.written;
-    if (ports_.observer != nullptr) observe({.kind = Event::Kind::Sent, .record = &record, .detail = topicName(to.topic)});
+    if (to.topic >= std::ssize(plan_.topics) || plan_.topics[to.topic].role == TopicPlan::Role::External)
+        ++workspace_.tally.written;
+    if (ports_.observer != nullptr)
+        observe({.kind = Event::Kind::Sent, .record = &record, .detail = topicName(to.topic)});
 }
 
 void TaskRun::stop(Cause cause, const Record& record) {
@@ -189,22 +213,30 @@ void TaskRun::late(const Record& record, Millis closedAt, Millis clock) {
         stop(Cause::Late, record);
         return;
     }
-    applyPolicy(node.onLate, node.lateLetters, Cause::Late, record,
-                closedAt <= clock ? absl::StrCat("it is late: its window closed at ", formatTime(closedAt), ", and stream time is ", formatTime(clock), ". Lengthen the grace to take such records.")
-                                  : "it is late: another input has moved the store past its window. Lengthen the retention to take such records.");
+    applyPolicy(
+        node.onLate, node.lateLetters, Cause::Late, record,
+        closedAt <= clock
+            ? absl::StrCat("it is late: its window closed at ", formatTime(closedAt), ", and stream time is ",
+                           formatTime(clock), ". Lengthen the grace to take such records.")
+            : "it is late: another input has moved the store past its window. Lengthen the retention to take such records.");
 }
 
 std::string TaskRun::describeFailure(const Record& record, std::string_view cause) const {
     const Origin& origin = record.origin;
-    const std::string where = origin.topic == kNoTopic ? absl::StrCat("a timer at ", formatTime(record.timestamp))
-                                                       : absl::StrCat("the record with key ", abbreviate(record.key.display(arena())), " from topic '", topicName(origin.topic),
-                                                                      "', partition ", origin.partition, ", offset ", origin.offset);
+    const std::string where =
+        origin.topic == kNoTopic
+            ? absl::StrCat("a timer at ", formatTime(record.timestamp))
+            : absl::StrCat("the record with key ", abbreviate(record.key.display(arena())), " from topic '",
+                           topicName(origin.topic), "', partition ", origin.partition, ", offset ", origin.offset);
     return absl::StrCat("node '", plan_.nodes[node_].owner, "', on ", where, ": ", cause);
 }
 
-void TaskRun::applyPolicy(ErrorPolicy::Action action, TopicId deadLetters, Cause skipped, const Record& record, std::string_view cause) {
+void TaskRun::applyPolicy(ErrorPolicy::Action action, TopicId deadLetters, Cause skipped, const Record& record,
+                          std::string_view cause) {
     if (action == ErrorPolicy::Action::Stop) {
-        throw TaskFailure({absl::StrCat(describeFailure(record, cause), " To go on past such records, set the node's ", skipped == Cause::Late ? "onLate" : "onError", " to skip or to a dead-letter topic.")});
+        throw TaskFailure(
+            {absl::StrCat(describeFailure(record, cause), " To go on past such records, set the node's ",
+                          skipped == Cause::Late ? "onLate" : "onError", " to skip or to a dead-letter topic.")});
     }
     const Cause counted = action == ErrorPolicy::Action::DeadLetter ? Cause::DeadLettered : skipped;
     const std::uint64_t count = ++workspace_.tally.nodes[node_].stopped[std::to_underlying(counted)];
@@ -235,7 +267,8 @@ void TaskRun::writeDeadLetter(TopicId topic, const Record& record, std::string_v
         appendHeader(headers, "weir.error.offset", absl::StrCat(record.origin.offset));
     }
     const Bytes key = bytesOf(record.key, formats.key);
-    const Record letter{record.key, record.value, record.timestamp >= 0 ? record.timestamp : now_, headers, record.origin};
+    const Record letter{record.key, record.value, record.timestamp >= 0 ? record.timestamp : now_, headers,
+                        record.origin};
     send(place(destination(topic), key), key, bytesOf(record.value, formats.value), letter);
 }
 

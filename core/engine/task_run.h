@@ -67,7 +67,8 @@ private:
     void deliver(NodeId node, const Record& record);
     template <class Work>
     void runAs(NodeId node, const Record& record, Work work);
-    void applyPolicy(ErrorPolicy::Action action, TopicId deadLetters, Cause skipped, const Record& record, std::string_view cause);
+    void applyPolicy(ErrorPolicy::Action action, TopicId deadLetters, Cause skipped, const Record& record,
+                     std::string_view cause);
     void writeDeadLetter(TopicId topic, const Record& record, std::string_view cause);
     [[nodiscard]] std::string describeFailure(const Record& record, std::string_view cause) const;
     void observe(Event event) const;

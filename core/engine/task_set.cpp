@@ -44,7 +44,9 @@ Outcome<std::vector<Position>> TaskSet::resume(std::vector<Task>& fresh, Cluster
             // What was repartitioned is input already taken, and must never be skipped.
             const auto reset = topic.isInput() ? workspace.plan->config.offsetReset : Config::OffsetReset::Earliest;
             if (reset == Config::OffsetReset::None) {
-                return std::unexpected(Fault{absl::StrCat("the group has no offset for topic '", topic.name, "', and auto.offset.reset is none. Set it to earliest or latest.")});
+                return std::unexpected(
+                    Fault{absl::StrCat("the group has no offset for topic '", topic.name,
+                                       "', and auto.offset.reset is none. Set it to earliest or latest.")});
             }
             starts[i].offset = reset == Config::OffsetReset::Earliest ? bounds[i].start : bounds[i].end;
         }
@@ -75,7 +77,9 @@ Outcome<void> TaskSet::add(const std::vector<TopicPartition>& leads, const Ports
     for (const TopicPartition& lead : leads) {
         const TopicPlan& topic = workspace.plan->topics[lead.topic];
         if (lead.partition >= topic.partitions) {
-            return std::unexpected(Fault{absl::StrCat("the topic '", topic.name, "' has gained partitions, so its keys have moved. Restart the run; state that is kept by key must be rebuilt under a new application.id.")});
+            return std::unexpected(Fault{absl::StrCat(
+                "the topic '", topic.name,
+                "' has gained partitions, so its keys have moved. Restart the run; state that is kept by key must be rebuilt under a new application.id.")});
         }
         fresh.emplace_back(*workspace.plan, topic.group, lead.partition);
     }
@@ -95,7 +99,9 @@ Outcome<void> TaskSet::close(Task& task, Cluster& cluster) {
 }
 
 Outcome<void> TaskSet::remove(const std::vector<TopicPartition>& leads, const Ports& ports) {
-    const auto goes = [&](const Task& task) { return std::ranges::contains(leads, TopicPartition{task.group().inputs[0], task.partition}); };
+    const auto goes = [&](const Task& task) {
+        return std::ranges::contains(leads, TopicPartition{task.group().inputs[0], task.partition});
+    };
     std::vector<TopicPartition> inputs;
     for (Task& task : tasks) {
         if (!goes(task)) continue;
@@ -142,7 +148,9 @@ std::int64_t TaskSet::sumOverStores(std::int64_t (StoreState::*measure)() const)
     return sum;
 }
 
-std::int64_t TaskSet::roomToLoad() const { return workspace.plan->config.storeMemoryBytes * 3 / 4 - sumOverStores(&StoreState::memoryBytes); }
+std::int64_t TaskSet::roomToLoad() const {
+    return workspace.plan->config.storeMemoryBytes * 3 / 4 - sumOverStores(&StoreState::memoryBytes);
+}
 
 bool TaskSet::evictIfOverBudget() {
     const std::int64_t budget = workspace.plan->config.storeMemoryBytes;

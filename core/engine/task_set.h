@@ -6,7 +6,8 @@
 
 namespace weir {
 
-/// The tasks that a worker owns: opening them from the last commit, closing them, and keeping their stores within budget.
+/// The tasks that a worker owns: opening them from the last commit, closing them, and keeping their stores within
+/// budget.
 class TaskSet {
 public:
     explicit TaskSet(std::shared_ptr<const Plan> plan);

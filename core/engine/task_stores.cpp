@@ -5,7 +5,8 @@
 namespace weir {
 namespace {
 
-bool canContinueFrom(const Checkpoint& saved, const TopicInfo& topic, const std::vector<LogBounds>& bounds, Millis now) {
+bool canContinueFrom(const Checkpoint& saved, const TopicInfo& topic, const std::vector<LogBounds>& bounds,
+                     Millis now) {
     if (saved.topicUuid != topic.uuid || saved.offsets.size() != bounds.size()) return false;
     const bool tombstonesMayBeGone = now - saved.savedAt >= topic.tombstoneRetention;
     return std::ranges::equal(saved.offsets, bounds, [&](std::int64_t offset, const LogBounds& log) {
@@ -59,9 +60,11 @@ Outcome<std::size_t> TaskStores::restoreSome(const Ports& ports, Arena& arena) {
         StoreState& state = states_[lag->slot];
         for (const WireRecord& record : batch.records) {
             const Arena::Scope oneRecord(arena);
-            if (!record.key || state.restore(*record.key, record.value, record.timestamp, ports.storage, arena)) continue;
-            return std::unexpected(Fault{absl::StrCat("the changelog '", plan_->topics[lag->log.topic].name, "' holds another kind of store than '", state.spec().name,
-                                                      "' is now. Give its node a new id, so that it starts with new state.")});
+            if (!record.key || state.restore(*record.key, record.value, record.timestamp, ports.storage, arena))
+                continue;
+            return std::unexpected(Fault{absl::StrCat(
+                "the changelog '", plan_->topics[lag->log.topic].name, "' holds another kind of store than '",
+                state.spec().name, "' is now. Give its node a new id, so that it starts with new state.")});
         }
         state.expire();
         replayed += batch.records.size();
@@ -99,7 +102,9 @@ Outcome<void> TaskStores::save(const Ports& ports) {
         if (state.unsavedBytes() == 0) continue;
         Checkpoint& checkpoint = checkpoints_[slot];
         // Without an offset the old one stays, and replaying from there is harmless.
-        if (state.hasLogged()) checkpoint.offsets[0] = ports.cluster.writtenEnd({state.spec().changelog, partition_}).value_or(checkpoint.offsets[0]);
+        if (state.hasLogged())
+            checkpoint.offsets[0] =
+                ports.cluster.writtenEnd({state.spec().changelog, partition_}).value_or(checkpoint.offsets[0]);
         checkpoint.savedAt = ports.clock.now();
         WEIR_TRY(state.save(checkpoint, ports.storage).transform_error(fatal));
     }

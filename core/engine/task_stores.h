@@ -9,13 +9,14 @@ namespace weir {
 
 inline Fault fatal(Error error) { return {std::move(error.message)}; }
 
-/// A task's stores, and how far each has followed the log that it is rebuilt from: its changelog, or a global table's topic.
+/// A task's stores, and how far each has followed the log that it is rebuilt from: its changelog, or a global table's
+/// topic.
 class TaskStores {
 public:
     TaskStores(const Plan& plan, const TaskGroup& group, std::int32_t partition);
 
-    /// Takes on what Storage holds where it can be trusted, wipes it where not, and starts to follow the rest of each log.
-    /// `room` is the memory that loading may still take.
+    /// Takes on what Storage holds where it can be trusted, wipes it where not, and starts to follow the rest of each
+    /// log. `room` is the memory that loading may still take.
     Outcome<void> open(const Ports& ports, std::int64_t& room);
     /// Replays one batch of each changelog that is behind. Returns how many records that was.
     Outcome<std::size_t> restoreSome(const Ports& ports, Arena& arena);
@@ -42,7 +43,9 @@ private:
     };
 
     Outcome<void> openStore(std::size_t slot, const Ports& ports, std::int64_t& room);
-    [[nodiscard]] std::int64_t offsetOf(const Lag& lag) const { return checkpoints_[lag.slot].offsets[group_->global ? lag.log.partition : 0]; }
+    [[nodiscard]] std::int64_t offsetOf(const Lag& lag) const {
+        return checkpoints_[lag.slot].offsets[group_->global ? lag.log.partition : 0];
+    }
 
     const Plan* plan_;
     const TaskGroup* group_;

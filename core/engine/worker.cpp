@@ -20,8 +20,13 @@ struct ShownRow {
 void show(const StoreState& state, StoreId store, std::int32_t partition, const ShownRow& row, RowVisitor visit) {
     const StoreSpec& spec = state.spec();
     const bool keyIsOpaque = spec.opaque && !spec.indexedByTime;
-    StoreRow shown{store, partition, Datum::ofBytes(state.formattedKey(row.key), keyIsOpaque ? kBytesFormat : spec.formats.key),
-                   Datum::ofBytes(row.value, spec.opaque ? kBytesFormat : spec.formats.value), std::nullopt, row.timestamp, row.waiting};
+    StoreRow shown{store,
+                   partition,
+                   Datum::ofBytes(state.formattedKey(row.key), keyIsOpaque ? kBytesFormat : spec.formats.key),
+                   Datum::ofBytes(row.value, spec.opaque ? kBytesFormat : spec.formats.value),
+                   std::nullopt,
+                   row.timestamp,
+                   row.waiting};
     shown.window = shown.key.window();
     if (spec.layout == StoreSpec::Layout::Versioned) {
         if (row.timestamp == kNoTime) shown.value = {};
@@ -58,9 +63,11 @@ std::vector<ShownRow> flushedRows(const StoreState& state, Storage& storage, std
 std::vector<ShownRow> cachedRows(StoreState state, Storage& storage, std::size_t limit) {
     std::vector<ShownRow> rows;
     const StoreCache& cache = state.cache();
-    for (auto slot = cache.usedBefore(StoreCache::kNone); slot != StoreCache::kNone && rows.size() < limit; slot = cache.usedBefore(slot)) {
+    for (auto slot = cache.usedBefore(StoreCache::kNone); slot != StoreCache::kNone && rows.size() < limit;
+         slot = cache.usedBefore(slot)) {
         const Row* row = state.find(cache[slot].key, storage);
-        rows.push_back({cache[slot].key, row != nullptr ? OwnedBytes(row->value) : std::nullopt, row != nullptr ? row->timestamp : cache[slot].pending.timestamp, cache[slot].dirty});
+        rows.push_back({cache[slot].key, row != nullptr ? OwnedBytes(row->value) : std::nullopt,
+                        row != nullptr ? row->timestamp : cache[slot].pending.timestamp, cache[slot].dirty});
     }
     return rows;
 }
@@ -71,7 +78,8 @@ void visitEach(const TaskSet& set, RowVisitor visit, RowsOf rowsOf) {
         for (const Task& task : *among) {
             for (std::size_t slot = 0; slot < task.stores.states().size(); ++slot) {
                 const StoreState& state = task.stores.states()[slot];
-                for (const ShownRow& row : rowsOf(state)) show(state, task.group().stores[slot], task.partition, row, visit);
+                for (const ShownRow& row : rowsOf(state))
+                    show(state, task.group().stores[slot], task.partition, row, visit);
             }
         }
     }
@@ -79,7 +87,8 @@ void visitEach(const TaskSet& set, RowVisitor visit, RowsOf rowsOf) {
 
 }  // namespace
 
-Worker::Worker(std::shared_ptr<const Plan> plan, Millis start, std::size_t recordsPerStep) : loop_(std::make_unique<Loop>(std::move(plan), start, recordsPerStep)) {}
+Worker::Worker(std::shared_ptr<const Plan> plan, Millis start, std::size_t recordsPerStep)
+    : loop_(std::make_unique<Loop>(std::move(plan), start, recordsPerStep)) {}
 Worker::Worker(const Worker& other) : loop_(std::make_unique<Loop>(*other.loop_)) {}
 Worker::~Worker() = default;
 
@@ -93,14 +102,17 @@ void Worker::requestCommit() { loop_->committer.request(); }
 void Worker::requestStop() { loop_->stopRequested = true; }
 void Worker::expectNoMoreInput() { loop_->maxIdle = std::min<Millis>(loop_->maxIdle, 0); }
 bool Worker::stopped() const { return loop_->stopped; }
-bool Worker::hasUncommittedWork() const { return loop_->committer.inFlight() || loop_->committer.dueAt(loop_->set) != kNever; }
+bool Worker::hasUncommittedWork() const {
+    return loop_->committer.inFlight() || loop_->committer.dueAt(loop_->set) != kNever;
+}
 const Tally& Worker::tally() const { return loop_->set.workspace.tally; }
 
 std::vector<Position> Worker::positions() const {
     std::vector<Position> positions;
     for (const Task& task : loop_->set.tasks) {
         if (!task.running) continue;
-        for (const InputQueues::Input& input : task.inputs.all()) positions.push_back({input.partition, input.position});
+        for (const InputQueues::Input& input : task.inputs.all())
+            positions.push_back({input.partition, input.position});
     }
     return positions;
 }
@@ -108,12 +120,16 @@ std::vector<Position> Worker::positions() const {
 WorkerStatus Worker::status() const {
     using Phase = WorkerStatus::Phase;
     const TaskSet& set = loop_->set;
-    WorkerStatus status{.tasks = set.tasks.size(), .cacheBytes = set.workspace.cache.used, .nextCommit = loop_->committer.dueAt(set)};
+    WorkerStatus status{
+        .tasks = set.tasks.size(), .cacheBytes = set.workspace.cache.used, .nextCommit = loop_->committer.dueAt(set)};
     for (const std::vector<Task>* among : {&set.tasks, &set.workspace.globals}) {
         for (const Task& task : *among) status.restoreRemaining += task.stores.remaining();
     }
     const bool running = status.restoreRemaining == 0 && std::ranges::all_of(set.tasks, &Task::running);
-    status.phase = loop_->stopped ? Phase::Stopped : !loop_->assigned ? Phase::Joining : running ? Phase::Running : Phase::Restoring;
+    status.phase = loop_->stopped     ? Phase::Stopped
+                   : !loop_->assigned ? Phase::Joining
+                   : running          ? Phase::Running
+                                      : Phase::Restoring;
     return status;
 }
 

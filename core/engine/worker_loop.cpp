@@ -13,9 +13,13 @@ constexpr Millis kLongestPauseAfterFault = 5'000;
 }  // namespace
 
 Worker::Loop::Loop(std::shared_ptr<const Plan> plan, Millis start, std::size_t recordsPerStep)
-    : set(plan), committer(*plan, start), maxIdle(plan->config.maxTaskIdle), recordsPerStep_(recordsPerStep),
+    : set(plan),
+      committer(*plan, start),
+      maxIdle(plan->config.maxTaskIdle),
+      recordsPerStep_(recordsPerStep),
       commitsEveryRecord_(plan->profile == Profile::TestDriver || plan->config.commitInterval == 0) {
-    if (std::ranges::any_of(plan->groups, [](const TaskGroup& group) { return group.inputs.size() > 1; })) nextOffsetRefresh_ = start + kOffsetRefreshInterval;
+    if (std::ranges::any_of(plan->groups, [](const TaskGroup& group) { return group.inputs.size() > 1; }))
+        nextOffsetRefresh_ = start + kOffsetRefreshInterval;
 }
 
 Result<Millis> Worker::Loop::step(const Ports& ports) {
@@ -34,7 +38,8 @@ Result<Millis> Worker::Loop::step(const Ports& ports) {
     }
     if (ports.journal != nullptr) ports.journal->write("going back to the last commit: " + next.error().message);
     mustRollBack_ = true;
-    pausedUntil_ = ports.clock.now() + std::min(kLongestPauseAfterFault, Millis{100} * faultsSinceCommit_ * faultsSinceCommit_);
+    pausedUntil_ =
+        ports.clock.now() + std::min(kLongestPauseAfterFault, Millis{100} * faultsSinceCommit_ * faultsSinceCommit_);
     ++faultsSinceCommit_;
     return pausedUntil_;
 }
@@ -103,7 +108,8 @@ Outcome<void> Worker::Loop::answerRebalance(const Ports& ports, Millis now) {
     rebalance_.reset();
     WEIR_TRY(set.remove(change.leads, ports));
     if (change.kind == Rebalance::Kind::Revoked || mustRollBack_) return {};
-    return std::unexpected(Fault{"the group has given this instance's tasks to others, because it was out of touch for too long.", true});
+    return std::unexpected(
+        Fault{"the group has given this instance's tasks to others, because it was out of touch for too long.", true});
 }
 
 Outcome<void> Worker::Loop::refillAll(Task& task, const Ports& ports, Millis now) {
@@ -117,10 +123,12 @@ Outcome<void> Worker::Loop::readNews(const Ports& ports, Millis now) {
     if (events_.rebalance) rebalance_ = std::exchange(events_.rebalance, std::nullopt);
     for (const TopicPartition& partition : events_.readable) {
         Task* task = set.readerOf(partition);
-        if (task != nullptr && task->running) WEIR_TRY(TaskRun(*task, set.workspace, ports, now).refill(task->inputs.indexOf(partition)));
+        if (task != nullptr && task->running)
+            WEIR_TRY(TaskRun(*task, set.workspace, ports, now).refill(task->inputs.indexOf(partition)));
     }
     if (now >= nextOffsetRefresh_) {
-        for (Task& task : set.tasks) task.uncommitted = task.uncommitted || (task.running && task.inputs.all().size() > 1);
+        for (Task& task : set.tasks)
+            task.uncommitted = task.uncommitted || (task.running && task.inputs.all().size() > 1);
         nextOffsetRefresh_ = now + kOffsetRefreshInterval;
     }
     return {};
@@ -130,10 +138,12 @@ Outcome<bool> Worker::Loop::readGlobals(const Ports& ports, Millis now) {
     constexpr std::size_t kGlobalRecordsPerStep = 10'000;
     std::size_t records = 0;
     for (Task& task : set.workspace.globals) {
-        WEIR_ASSIGN(const std::size_t count, TaskRun(task, set.workspace, ports, now).process(kGlobalRecordsPerStep, -1));
+        WEIR_ASSIGN(const std::size_t count,
+                    TaskRun(task, set.workspace, ports, now).process(kGlobalRecordsPerStep, -1));
         records += count;
         if (!std::exchange(task.uncommitted, false)) continue;
-        for (const InputQueues::Input& input : task.inputs.all()) task.stores.setOffsetIn(input.partition.partition, input.position);
+        for (const InputQueues::Input& input : task.inputs.all())
+            task.stores.setOffsetIn(input.partition.partition, input.position);
     }
     if (records > 0) WEIR_TRY(afterWork(ports, now, records));
     return records > 0;
@@ -161,7 +171,8 @@ Outcome<bool> Worker::Loop::restore(const Ports& ports, Millis now) {
 Outcome<bool> Worker::Loop::runTasks(const Ports& ports, Millis now) {
     const Millis commitAt = committer.inFlight() ? kNever : committer.dueAt(set);
     const auto commit = [&] { return committer.begin(set, ports, now).transform([] { return true; }); };
-    // At the very instant of a commit, timers and what they cause go first. After it the commit does, or a backlog would starve it.
+    // At the very instant of a commit, timers and what they cause go first. After it the commit does, or a backlog
+    // would starve it.
     if (commitAt < now || (committer.requested() && !committer.inFlight())) return commit();
 
     std::size_t records = 0;
@@ -203,7 +214,8 @@ Millis Worker::Loop::nextWallTimer() const {
 }
 
 Millis Worker::Loop::nextDeadline() const {
-    Millis deadline = std::min({nextWallTimer(), nextOffsetRefresh_, committer.inFlight() ? kNever : committer.dueAt(set)});
+    Millis deadline =
+        std::min({nextWallTimer(), nextOffsetRefresh_, committer.inFlight() ? kNever : committer.dueAt(set)});
     for (const Task& task : set.tasks) deadline = std::min(deadline, task.inputs.readyAt(maxIdle));
     return deadline;
 }

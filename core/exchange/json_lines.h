@@ -26,10 +26,13 @@ public:
     [[nodiscard]] std::string_view text() const { return line_; }
     [[nodiscard]] std::int64_t number() const { return number_; }
     /// An error that names the file and that line.
-    [[nodiscard]] std::unexpected<Error> refuse(std::string_view cause) const { return fail(name_, ": line ", number_, ": ", cause); }
+    [[nodiscard]] std::unexpected<Error> refuse(std::string_view cause) const {
+        return fail(name_, ": line ", number_, ": ", cause);
+    }
 
 private:
-    JsonLines(std::unique_ptr<std::istream> input, std::string name) : input_(std::move(input)), name_(std::move(name)) {}
+    JsonLines(std::unique_ptr<std::istream> input, std::string name)
+        : input_(std::move(input)), name_(std::move(name)) {}
     Result<bool> readLine();
 
     std::unique_ptr<std::istream> input_;

@@ -11,8 +11,23 @@ namespace weir {
 /// The fields of a record's line, in a scenario or in a test's expected output.
 class RecordFields {
 public:
-    enum Name : std::uint8_t { Key, Value, Ts, Topic, Partition, Headers, Window, At, KeyBase64, ValueBase64, Offset, Note };
-    static constexpr std::array<std::string_view, 12> kNames{"key", "value", "ts", "topic", "partition", "headers", "window", "at", "keyBase64", "valueBase64", "offset", "note"};
+    enum Name : std::uint8_t {
+        Key,
+        Value,
+        Ts,
+        Topic,
+        Partition,
+        Headers,
+        Window,
+        At,
+        KeyBase64,
+        ValueBase64,
+        Offset,
+        Note
+    };
+    static constexpr std::array<std::string_view, 12> kNames{"key",       "value",       "ts",     "topic",
+                                                             "partition", "headers",     "window", "at",
+                                                             "keyBase64", "valueBase64", "offset", "note"};
 
     static Result<RecordFields> of(weir::Value object) {
         RecordFields fields;

@@ -33,7 +33,8 @@ bool appendField(std::string& out, std::string_view name, Bytes bytes, const For
 
 Formats shownFormats(const Plan& plan, std::string_view topic) {
     const TopicId id = plan.findTopic(topic);
-    return id == kNoTopic ? plan.unlistedOutput.value_or(Formats()) : plan.topics[id].output.value_or(plan.topics[id].formats);
+    return id == kNoTopic ? plan.unlistedOutput.value_or(Formats())
+                          : plan.topics[id].output.value_or(plan.topics[id].formats);
 }
 
 void appendRecordLine(std::string& out, const TopicRecord& record, Arena& arena) {
@@ -60,7 +61,8 @@ RecordText toText(const TopicRecord& record) {
     } else if (wire.key) {
         text.window = record.formats.key.windowOf(*wire.key);
     }
-    if (!appendDecoded(text.value, wire.value, record.formats.value, arena)) text.value = Datum::ofBytes(wire.value, record.formats.value).display(arena);
+    if (!appendDecoded(text.value, wire.value, record.formats.value, arena))
+        text.value = Datum::ofBytes(wire.value, record.formats.value).display(arena);
     if (!wire.headers.empty()) std::ignore = appendJson(text.headers, headersToMap(wire.headers, arena));
     return text;
 }

@@ -53,8 +53,11 @@ Status decodeBase64(Value text, OwnedBytes& bytes) {
 }  // namespace
 
 Result<Millis> timeFromJson(Value time) {
-    const bool whole = time.is(Kind::Double) && std::abs(time.asDouble()) < 1e18 && time.asDouble() == std::round(time.asDouble());
-    WEIR_ASSIGN(const Millis millis, time.is(Kind::Int) ? time.asInt() : whole ? static_cast<Millis>(time.asDouble()) : parseTime(textOf(time)));
+    const bool whole =
+        time.is(Kind::Double) && std::abs(time.asDouble()) < 1e18 && time.asDouble() == std::round(time.asDouble());
+    WEIR_ASSIGN(const Millis millis, time.is(Kind::Int) ? time.asInt()
+                                     : whole            ? static_cast<Millis>(time.asDouble())
+                                                        : parseTime(textOf(time)));
     if (millis > kLatestTime) return fail(millis, " is too far in the future. Write milliseconds since 1970.");
     return millis;
 }
@@ -71,16 +74,20 @@ struct ScenarioReader::State {
         TopicId id = plan.findTopic(text);
         if (id == kNoTopic && internalToo) id = plan.findTopic(absl::StrCat(plan.config.applicationId, "-", text));
         if (id != kNoTopic && (internalToo || plan.topics[id].role == TopicPlan::Role::External)) return id;
-        return fail("topic: no node reads '", abbreviate(text), "'. The pipeline reads ", abbreviate(absl::StrJoin(sources, ", "), 200), ".", suggestion(text, sources));
+        return fail("topic: no node reads '", abbreviate(text), "'. The pipeline reads ",
+                    abbreviate(absl::StrJoin(sources, ", "), 200), ".", suggestion(text, sources));
     }
 
     Status readPartition(Value given, ScenarioLine& line) const {
         if (given.isNull()) return {};
         std::int32_t partition = 0;
-        if (!absl::SimpleAtoi(textOf(given), &partition) || partition < 0) return fail("partition: must be a whole number from 0.");
+        if (!absl::SimpleAtoi(textOf(given), &partition) || partition < 0)
+            return fail("partition: must be a whole number from 0.");
         if (plan.profile == Profile::TestDriver) return {};
         if (line.topic != kNoTopic && partition >= plan.topics[line.topic].partitions) {
-            return fail("partition: '", plan.topics[line.topic].name, "' has ", counted(plan.topics[line.topic].partitions, "partition"), ", from 0. Raise its 'partitions' under 'topics', or leave this field out.");
+            return fail("partition: '", plan.topics[line.topic].name, "' has ",
+                        counted(plan.topics[line.topic].partitions, "partition"),
+                        ", from 0. Raise its 'partitions' under 'topics', or leave this field out.");
         }
         line.partition = partition;
         return {};
@@ -89,7 +96,8 @@ struct ScenarioReader::State {
     Status readDatum(const RecordFields& fields, Field plain, Field raw, const Format& format, OwnedBytes& bytes) {
         const std::string_view name = RecordFields::kNames[plain];
         if (!fields[raw].isNull()) {
-            if (!fields[plain].isNull()) return fail("it has both ", name, " and ", RecordFields::kNames[raw], ". Remove one.");
+            if (!fields[plain].isNull())
+                return fail("it has both ", name, " and ", RecordFields::kNames[raw], ". Remove one.");
             return about(RecordFields::kNames[raw], decodeBase64(fields[raw], bytes));
         }
         if (fields[plain].isNull()) {
@@ -104,7 +112,9 @@ struct ScenarioReader::State {
             if (!bytes->empty()) return {};
         }
         const auto encoded = format.encode(fields[plain], arena);
-        if (!encoded) return fail(name, ": ", encoded.error().message, ". Change it, or the topic's ", name, " format under 'topics'.");
+        if (!encoded)
+            return fail(name, ": ", encoded.error().message, ". Change it, or the topic's ", name,
+                        " format under 'topics'.");
         bytes->assign(*encoded);
         return {};
     }
@@ -112,7 +122,9 @@ struct ScenarioReader::State {
     Status readWindow(const RecordFields& fields, const Format& format, ScenarioLine& line) {
         if (!format.windowed() || fields[Field::Key].isNull()) return {};
         std::array<const Value*, 2> bounds{};
-        if (fields[Field::Window].is(Kind::Map)) WEIR_TRY(about("window", pickFields(fields[Field::Window], std::array<std::string_view, 2>{"start", "end"}, bounds)));
+        if (fields[Field::Window].is(Kind::Map))
+            WEIR_TRY(about("window",
+                           pickFields(fields[Field::Window], std::array<std::string_view, 2>{"start", "end"}, bounds)));
         if (bounds[0] == nullptr || (bounds[1] == nullptr && format.windowing == Format::Windowing::Session)) {
             return fail(R"(window: the topic's keys are windowed. Add "window": {"start": ..., "end": ...}.)");
         }
@@ -124,11 +136,15 @@ struct ScenarioReader::State {
 
     Status readRecord(Value object, ScenarioLine& line) {
         WEIR_ASSIGN(const RecordFields fields, RecordFields::of(object));
-        if (!fields.has(Field::Key) && !fields.has(Field::Value) && !fields.has(Field::KeyBase64) && !fields.has(Field::ValueBase64)) {
+        if (!fields.has(Field::Key) && !fields.has(Field::Value) && !fields.has(Field::KeyBase64) &&
+            !fields.has(Field::ValueBase64)) {
             return fail(R"(it is neither a record nor an action. Give it "key" and "value", or "do".)");
         }
-        if (fields[Field::Topic].isNull() && sources.size() != 1) return fail("topic: is missing. Say which of ", abbreviate(absl::StrJoin(sources, ", "), 200), " the record is for.");
-        WEIR_ASSIGN(line.topic, fields[Field::Topic].isNull() ? plan.findTopic(sources[0]) : topicNamed(fields[Field::Topic], false));
+        if (fields[Field::Topic].isNull() && sources.size() != 1)
+            return fail("topic: is missing. Say which of ", abbreviate(absl::StrJoin(sources, ", "), 200),
+                        " the record is for.");
+        WEIR_ASSIGN(line.topic, fields[Field::Topic].isNull() ? plan.findTopic(sources[0])
+                                                              : topicNamed(fields[Field::Topic], false));
         const TopicPlan& topic = plan.topics[line.topic];
         const Formats formats = topic.isInput() ? topic.formats : shownFormats(plan, topic.name);
         WEIR_TRY(readPartition(fields[Field::Partition], line));
@@ -150,7 +166,9 @@ struct ScenarioReader::State {
         static const std::vector<std::string> kVerbs{"advance", "commit", "hold", "release"};
         const std::string name = absl::AsciiStrToLower(textOf(verb));
         const auto known = std::ranges::find(kVerbs, name);
-        if (known == kVerbs.end()) return fail("do: '", abbreviate(name), "' is not an action. Use one of ", absl::StrJoin(kVerbs, ", "), ".", suggestion(name, kVerbs));
+        if (known == kVerbs.end())
+            return fail("do: '", abbreviate(name), "' is not an action. Use one of ", absl::StrJoin(kVerbs, ", "), ".",
+                        suggestion(name, kVerbs));
         line.action = static_cast<Action>(known - kVerbs.begin() + 1);
         std::vector<std::string_view> names{"do", "note"};
         if (line.action == Action::Advance) names.emplace_back("by");
@@ -158,7 +176,8 @@ struct ScenarioReader::State {
         std::array<const Value*, 4> found{};
         WEIR_TRY(pickFields(object, names, found));
         if (line.action == Action::Advance) {
-            if (found[2] == nullptr) return fail(R"(by: is missing. Say how far the clock moves, for example "by": "30s".)");
+            if (found[2] == nullptr)
+                return fail(R"(by: is missing. Say how far the clock moves, for example "by": "30s".)");
             WEIR_ASSIGN(line.by, about("by", parseDuration(textOf(*found[2]))));
         } else if (found[2] != nullptr) {
             WEIR_ASSIGN(line.topic, topicNamed(*found[2], true));
@@ -190,7 +209,9 @@ Result<bool> ScenarioReader::next(ScenarioLine& line) {
     const Arena::Scope oneLine(state_->arena);
     WEIR_ASSIGN(const Value object, state_->lines.next(state_->arena));
     if (object.isNull()) return false;
-    const auto verb = std::ranges::find_if(object.asMap(), [](const MapEntry& field) { return field.key.asText().size() == 2 && absl::EqualsIgnoreCase(field.key.asText(), "do"); });
+    const auto verb = std::ranges::find_if(object.asMap(), [](const MapEntry& field) {
+        return field.key.asText().size() == 2 && absl::EqualsIgnoreCase(field.key.asText(), "do");
+    });
     const bool isRecord = verb == object.asMap().end();
     line = isRecord ? ScenarioLine{.key = std::move(line.key), .value = std::move(line.value)} : ScenarioLine();
     line.number = state_->lines.number();

@@ -10,8 +10,9 @@ std::string_view BufferedRecord::encode(Context& context) const {
     std::int32_t headerCount = 0;
     forEachHeader(headers, [&](std::string_view, Bytes) { ++headerCount; });
     const std::string_view topic = context.topicName(origin.topic);
-    return pack(context.arena(), timestamp, origin.offset, sizeOf(topic), topic, origin.partition, headerCount, headers, sizeOf(priorValue),
-                priorValue.value_or(""), priorValue ? kSameAsPrior : kNull, sizeOf(value), value.value_or(""), bufferTime);
+    return pack(context.arena(), timestamp, origin.offset, sizeOf(topic), topic, origin.partition, headerCount, headers,
+                sizeOf(priorValue), priorValue.value_or(""), priorValue ? kSameAsPrior : kNull, sizeOf(value),
+                value.value_or(""), bufferTime);
 }
 
 BufferedRecord BufferedRecord::decode(std::string_view bytes, const Context& context) {
@@ -28,7 +29,9 @@ BufferedRecord BufferedRecord::decode(std::string_view bytes, const Context& con
     reader.sized();
     record.value = reader.sized();
     record.bufferTime = reader.number<Millis>();
-    if (!reader.ok()) throw RecordError("its store holds something other than buffered records. Give the node a new id, so that it starts with new state.");
+    if (!reader.ok())
+        throw RecordError(
+            "its store holds something other than buffered records. Give the node a new id, so that it starts with new state.");
     return record;
 }
 

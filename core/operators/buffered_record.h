@@ -21,7 +21,9 @@ struct BufferedRecord {
 
     /// `formats` must outlive the result.
     [[nodiscard]] Record toRecord(std::string_view key, const Formats& formats) const {
-        return {Datum::ofBytes(key, formats.key), Datum::ofBytes(value, formats.value), timestamp, headers, origin, Datum::ofBytes(priorValue, formats.value)};
+        return {
+            Datum::ofBytes(key, formats.key),         Datum::ofBytes(value, formats.value), timestamp, headers, origin,
+            Datum::ofBytes(priorValue, formats.value)};
     }
 };
 

@@ -4,11 +4,13 @@
 
 namespace weir {
 
-/// The view of a table that has no store of its own. `derive(context, record, value)` makes its value from its parent's.
+/// The view of a table that has no store of its own. `derive(context, record, value)` makes its value from its
+/// parent's.
 template <class Derive>
 std::shared_ptr<const TableView> derivedView(std::shared_ptr<const TableView> parent, Derive derive) {
     struct View final : TableView {
-        View(std::shared_ptr<const TableView> parentView, Derive function) : above(std::move(parentView)), body(std::move(function)) {}
+        View(std::shared_ptr<const TableView> parentView, Derive function)
+            : above(std::move(parentView)), body(std::move(function)) {}
         Found find(Context& context, const Datum& key, Millis asOf) const override {
             Found found = above->find(context, key, asOf);
             found.value = body(context, Record{.key = key}, found.value);

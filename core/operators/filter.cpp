@@ -4,14 +4,18 @@ namespace weir {
 namespace {
 
 void planTableFilter(NodePlanner& node, const Edge& table) {
-    const auto keep = [where = node.formula("where", sees::row(table.formats))](Context& context, const Record& record, const Datum& value) {
+    const auto keep = [where = node.formula("where", sees::row(table.formats))](Context& context, const Record& record,
+                                                                                const Datum& value) {
         return !value.isNull() && where.test(context, {record, &value}) ? value : Datum();
     };
     node.requestOldValues(table);
-    Edge kept = node.add(node.id(), table, processorOf([keep, versioned = table.history.has_value()](Context& context, const Record& record) {
-        const Record update = derivedUpdate(context, record, keep);
-        update.value.isNull() && update.oldValue.isNull() && !versioned ? context.stop(Cause::Filtered, record) : context.forward(update);
-    }));
+    Edge kept = node.add(
+        node.id(), table,
+        processorOf([keep, versioned = table.history.has_value()](Context& context, const Record& record) {
+            const Record update = derivedUpdate(context, record, keep);
+            update.value.isNull() && update.oldValue.isNull() && !versioned ? context.stop(Cause::Filtered, record)
+                                                                            : context.forward(update);
+        }));
     kept.view = derivedView(table.view, keep);
     node.output(std::move(kept));
 }
@@ -22,18 +26,25 @@ void planFilter(NodePlanner& node) {
         planTableFilter(node, input);
         return;
     }
-    node.output(node.add(node.id(), input, processorOf([where = node.formula("where", sees::record(input.formats))](Context& context, const Record& record) {
-        where.test(context, {record}) ? context.forward(record) : context.stop(Cause::Filtered, record);
-    })));
+    node.output(node.add(node.id(), input,
+                         processorOf([where = node.formula("where", sees::record(input.formats))](
+                                         Context& context, const Record& record) {
+                             where.test(context, {record}) ? context.forward(record)
+                                                           : context.stop(Cause::Filtered, record);
+                         })));
 }
 
 }  // namespace
 
 Operator filterOperator() {
-    return {{.op = "filter", .summary = "Keeps the records, or the rows, for which a condition holds.",
-             .details = "On a stream the condition also sees null values. On a table it does not: a row that stops matching becomes a tombstone, and one that never matched emits nothing.",
-             .settings = {expression("where", "The condition to keep a record.", "value != null && value.status == 'PAID'")}},
-            planFilter};
+    return {
+        {.op = "filter",
+         .summary = "Keeps the records, or the rows, for which a condition holds.",
+         .details =
+             "On a stream the condition also sees null values. On a table it does not: a row that stops matching becomes a tombstone, and one that never matched emits nothing.",
+         .settings = {expression("where", "The condition to keep a record.",
+                                 "value != null && value.status == 'PAID'")}},
+        planFilter};
 }
 
 }  // namespace weir

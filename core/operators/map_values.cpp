@@ -7,13 +7,14 @@ void planMapValues(NodePlanner& node) {
     const Edge& input = node.input();
     const bool table = input.kind == Edge::Kind::Table;
     const Format format = node.format("valueFormat", kJsonFormat);
-    const auto map = [formula = node.formula("value", table ? sees::row(input.formats) : sees::record(input.formats)), format, table](
-                         Context& context, const Record& record, const Datum& value) {
+    const auto map = [formula = node.formula("value", table ? sees::row(input.formats) : sees::record(input.formats)),
+                      format, table](Context& context, const Record& record, const Datum& value) {
         return table && value.isNull() ? value : formula.value(context, {record, &value}, format);
     };
     Edge mapped = node.add(node.id(), input, processorOf([map, table](Context& context, const Record& record) {
-        context.forward(table ? derivedUpdate(context, record, map) : record.withValue(map(context, record, record.value)));
-    }));
+                               context.forward(table ? derivedUpdate(context, record, map)
+                                                     : record.withValue(map(context, record, record.value)));
+                           }));
     if (table) mapped.view = derivedView(input.view, map);
     node.output(withValueFormat(std::move(mapped), format));
 }
@@ -21,10 +22,14 @@ void planMapValues(NodePlanner& node) {
 }  // namespace
 
 Operator mapValuesOperator() {
-    return {{.op = "mapValues", .summary = "Computes a new value, and keeps the key.",
-             .details = "On a table, tombstones pass untouched and a null result is a tombstone. It has no store: a lookup computes the value again.",
-             .settings = {expression("value", "The new value.", "{'id': value.id, 'total': value.price * value.quantity}"), valueFormatSetting()}},
-            planMapValues};
+    return {
+        {.op = "mapValues",
+         .summary = "Computes a new value, and keeps the key.",
+         .details =
+             "On a table, tombstones pass untouched and a null result is a tombstone. It has no store: a lookup computes the value again.",
+         .settings = {expression("value", "The new value.", "{'id': value.id, 'total': value.price * value.quantity}"),
+                      valueFormatSetting()}},
+        planMapValues};
 }
 
 }  // namespace weir

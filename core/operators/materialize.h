@@ -14,7 +14,8 @@ StoreId addTableStore(NodePlanner& node, const Formats& formats);
 Edge addTableWriter(NodePlanner& node, const std::string& name, const Edge& from, StoreId store);
 
 /// Stores a row's new value. Unless the cache holds the update back, sends it on, with `old` if that is wanted.
-void publish(Context& context, Store& store, std::string_view rowKey, const Datum& value, const std::optional<StoredRow>& old, Millis timestamp, const Record& cause);
+void publish(Context& context, Store& store, std::string_view rowKey, const Datum& value,
+             const std::optional<StoredRow>& old, Millis timestamp, const Record& cause);
 
 inline Datum valueOf(const std::optional<StoredRow>& row, const Store& store) {
     return row ? Datum::ofBytes(row->value, store.spec().formats.value) : Datum();

@@ -13,7 +13,10 @@ using Category = OperatorSpec::Category;
 using SettingType = SettingSpec::Type;
 
 inline SettingSpec optionalExpression(std::string name, std::string help, std::string example) {
-    return {.name = std::move(name), .type = SettingType::Expression, .help = std::move(help), .example = std::move(example)};
+    return {.name = std::move(name),
+            .type = SettingType::Expression,
+            .help = std::move(help),
+            .example = std::move(example)};
 }
 
 inline SettingSpec required(SettingSpec setting) {
@@ -26,11 +29,15 @@ inline SettingSpec expression(std::string name, std::string help, std::string ex
 }
 
 inline SettingSpec duration(std::string name, std::string help, std::string example) {
-    return {.name = std::move(name), .type = SettingType::Duration, .help = std::move(help), .example = std::move(example)};
+    return {
+        .name = std::move(name), .type = SettingType::Duration, .help = std::move(help), .example = std::move(example)};
 }
 
 inline SettingSpec formatSetting(std::string name, std::string help) {
-    return {.name = std::move(name), .type = SettingType::Format, .help = std::move(help), .choices = {Format::kTypeNames.begin(), Format::kTypeNames.end()}};
+    return {.name = std::move(name),
+            .type = SettingType::Format,
+            .help = std::move(help),
+            .choices = {Format::kTypeNames.begin(), Format::kTypeNames.end()}};
 }
 
 inline SettingSpec keyFormatSetting(std::string_view otherwise = "string") {
@@ -38,7 +45,8 @@ inline SettingSpec keyFormatSetting(std::string_view otherwise = "string") {
 }
 
 inline SettingSpec valueFormatSetting(std::string_view otherwise = "json") {
-    return formatSetting("valueFormat", absl::StrCat("The format of the computed value; ", otherwise, " if not stated."));
+    return formatSetting("valueFormat",
+                         absl::StrCat("The format of the computed value; ", otherwise, " if not stated."));
 }
 
 /// `edge` after a node has given its records new keys.

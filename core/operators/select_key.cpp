@@ -13,10 +13,16 @@ Edge addKeySelector(NodePlanner& node, const std::string& name, const Edge& from
 }
 
 Operator selectKeyOperator() {
-    return {{.op = "selectKey", .summary = "Computes a new key, and keeps the value.",
-             .details = "The record stays on its partition until an aggregate, a join or `toTable` below repartitions it. `process` does not.",
-             .settings = {expression("key", "The new key.", "value.customerId"), keyFormatSetting()}},
-            [](NodePlanner& node) { node.output(addKeySelector(node, node.id(), node.stream(), node.formula("key", sees::record(node.stream().formats)))); }};
+    return {
+        {.op = "selectKey",
+         .summary = "Computes a new key, and keeps the value.",
+         .details =
+             "The record stays on its partition until an aggregate, a join or `toTable` below repartitions it. `process` does not.",
+         .settings = {expression("key", "The new key.", "value.customerId"), keyFormatSetting()}},
+        [](NodePlanner& node) {
+            node.output(addKeySelector(node, node.id(), node.stream(),
+                                       node.formula("key", sees::record(node.stream().formats))));
+        }};
 }
 
 }  // namespace weir

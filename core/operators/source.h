@@ -8,6 +8,7 @@ namespace weir {
 SettingSpec timestampSetting();
 
 /// Adds a source node that validates each record. Streams of the very same topics share one, if `shareable`.
-Edge addExternalSource(NodePlanner& node, const std::string& name, const std::vector<std::string>& topics, bool shareable);
+Edge addExternalSource(NodePlanner& node, const std::string& name, const std::vector<std::string>& topics,
+                       bool shareable);
 
 }  // namespace weir

@@ -22,7 +22,8 @@ struct Suppression {
         const Millis now = context.advance(streamTime, record.timestamp);
         const std::string_view key = record.key.bytesAs(formats.key, arena).value();
 
-        BufferedRecord entry{record.timestamp, record.origin, record.headers, {}, record.value.bytesAs(formats.value, arena)};
+        BufferedRecord entry{
+            record.timestamp, record.origin, record.headers, {}, record.value.bytesAs(formats.value, arena)};
         if (const auto row = buffer.get(key)) {
             const BufferedRecord earlier = BufferedRecord::decode(row->value, context);
             entry.priorValue = earlier.priorValue;
@@ -36,7 +37,9 @@ struct Suppression {
         if (entry.bufferTime > now - wait) context.stop(Cause::Held, record);
 
         release(context, buffer, buffer.rowsByTime(0, now - wait), record);
-        if (buffer.rowCount() > maxRecords) release(context, buffer, buffer.rowsByTime(0, kNever, static_cast<std::size_t>(buffer.rowCount() - maxRecords)), record);
+        if (buffer.rowCount() > maxRecords)
+            release(context, buffer,
+                    buffer.rowsByTime(0, kNever, static_cast<std::size_t>(buffer.rowCount() - maxRecords)), record);
     }
 
     void release(Context& context, Store& buffer, const std::vector<StoredRow>& rows, const Record& trigger) const {
@@ -44,7 +47,8 @@ struct Suppression {
             const Arena::Scope oneRow(context.arena());
             const Record update = BufferedRecord::decode(row.value, context).toRecord(row.key, buffer.spec().formats);
             buffer.put(row.key, std::nullopt, trigger.timestamp, {});
-            untilWindowCloses && update.value.isNull() ? context.stop(Cause::NullValue, update) : context.forward(update);
+            untilWindowCloses&& update.value.isNull() ? context.stop(Cause::NullValue, update)
+                                                      : context.forward(update);
         }
     }
 };
@@ -52,7 +56,8 @@ struct Suppression {
 /// A key that waits in the buffer still has its earlier value.
 class SuppressedView final : public TableView {
 public:
-    SuppressedView(std::shared_ptr<const TableView> parent, StoreId store) : parent_(std::move(parent)), store_(store) {}
+    SuppressedView(std::shared_ptr<const TableView> parent, StoreId store)
+        : parent_(std::move(parent)), store_(store) {}
 
     Found find(Context& context, const Datum& key, Millis asOf) const override {
         Store buffer = context.store(store_);
@@ -72,10 +77,17 @@ void planSuppress(NodePlanner& node) {
     if (input.history) NodePlanner::refuse("from", "a versioned table cannot be suppressed. Remove its 'history'.");
     const bool final = node["until"].string() == kWindowCloses;
     if (final) node.forbid("maxRecords", "a final result cannot be emitted early.");
-    if (final && !input.windowClosesAfter) NodePlanner::refuse("until", "windowCloses needs a windowed aggregate above. Add a window there, or give a duration.");
+    if (final && !input.windowClosesAfter)
+        NodePlanner::refuse("until",
+                            "windowCloses needs a windowed aggregate above. Add a window there, or give a duration.");
     node.requestOldValues(input);
-    const StoreId store = node.addStore({.name = node.id() + "-store", .formats = input.formats, .indexedByTime = true, .opaque = true, .logsHeaders = true});
-    const Suppression suppression{store, node.addClock(node.id() + "/time"), final ? *input.windowClosesAfter : NodePlanner::duration(node["until"]), final,
+    const StoreId store = node.addStore({.name = node.id() + "-store",
+                                         .formats = input.formats,
+                                         .indexedByTime = true,
+                                         .opaque = true,
+                                         .logsHeaders = true});
+    const Suppression suppression{store, node.addClock(node.id() + "/time"),
+                                  final ? *input.windowClosesAfter : NodePlanner::duration(node["until"]), final,
                                   node.has("maxRecords") ? node["maxRecords"].integer() : kNever};
     Edge calm = node.add(node.id(), input, processorOf(suppression), {store});
     calm.view = std::make_shared<SuppressedView>(input.view, store);
@@ -86,12 +98,21 @@ void planSuppress(NodePlanner& node) {
 }  // namespace
 
 Operator suppressOperator() {
-    SettingSpec until = required(duration("until", "windowCloses for one final result a window, or how long to hold a key's updates.", "windowCloses"));
+    SettingSpec until = required(duration(
+        "until", "windowCloses for one final result a window, or how long to hold a key's updates.", "windowCloses"));
     until.choices = {std::string(kWindowCloses)};
-    return {{.op = "suppress", .category = Category::Table, .summary = "Holds a table's updates back, and emits only the last of each key.",
-             .details = "Time is that of the records that reach it, so only a later record releases one: a commit or the wall clock never does, and a cache above delays it. `windowCloses` swallows tombstones.",
-             .settings = {until, {.name = "maxRecords", .type = SettingType::Count, .help = "With a duration: emits the oldest early when more keys than this wait.", .example = "10000"}}},
-            planSuppress};
+    return {
+        {.op = "suppress",
+         .category = Category::Table,
+         .summary = "Holds a table's updates back, and emits only the last of each key.",
+         .details =
+             "Time is that of the records that reach it, so only a later record releases one: a commit or the wall clock never does, and a cache above delays it. `windowCloses` swallows tombstones.",
+         .settings = {until,
+                      {.name = "maxRecords",
+                       .type = SettingType::Count,
+                       .help = "With a duration: emits the oldest early when more keys than this wait.",
+                       .example = "10000"}}},
+        planSuppress};
 }
 
 }  // namespace weir

@@ -31,14 +31,17 @@ private:
         return context.findDestination(name);
     }
 
-    std::span<const std::int32_t> chosenPartitions(Context& context, const Record& record, const Destination& to) const {
+    std::span<const std::int32_t> chosenPartitions(Context& context, const Record& record,
+                                                   const Destination& to) const {
         const Value chosen = partition_->evaluate(context, {record});
         const std::span<const Value> items = chosen.is(Kind::List) ? chosen.asList() : std::span(&chosen, 1);
         const auto partitions = context.arena().allocate<std::int32_t>(items.size());
         std::ranges::transform(items, partitions.begin(), [&](Value item) {
             if (!item.is(Kind::Int) || item.asInt() < 0 || item.asInt() >= to.partitions) {
-                partition_->refuse(absl::StrCat(Datum::ofValue(item, kJsonFormat).display(context.arena()), " is not a partition of '", context.topicName(to.topic),
-                                                "'. Give an int from 0 to ", to.partitions - 1, ", or a list of them."));
+                partition_->refuse(absl::StrCat(Datum::ofValue(item, kJsonFormat).display(context.arena()),
+                                                " is not a partition of '", context.topicName(to.topic),
+                                                "'. Give an int from 0 to ", to.partitions - 1,
+                                                ", or a list of them."));
             }
             return static_cast<std::int32_t>(item.asInt());
         });
@@ -64,11 +67,14 @@ void planTo(NodePlanner& node) {
         builder.writeTo(topic, input.formats);
         builder.plan().topics[topic].written = true;
         if (builder.plan().topics[topic].output->key.windowed() && !input.formats.key.windowed()) {
-            NodePlanner::refuse("topic", "its key format is windowed, and these keys have no window. State a plain key format under 'topics'.");
+            NodePlanner::refuse(
+                "topic",
+                "its key format is windowed, and these keys have no window. State a plain key format under 'topics'.");
         }
     }
     const Sees visible = sees::record(input.formats);
-    const auto sink = std::make_shared<ExternalSink>(topic, input.formats, node.optionalFormula("topicFrom", visible), node.optionalFormula("partition", visible));
+    const auto sink = std::make_shared<ExternalSink>(topic, input.formats, node.optionalFormula("topicFrom", visible),
+                                                     node.optionalFormula("partition", visible));
     const NodeId id = node.addSink(node.id(), {input}, topic, sink);
     builder.plan().nodes[id].topicRule = node["topicFrom"].text();
 }
@@ -76,13 +82,20 @@ void planTo(NodePlanner& node) {
 }  // namespace
 
 Operator toOperator() {
-    return {{.op = "to", .category = Category::Sink, .summary = "Writes a stream to a topic.",
-             .details = "It writes the formats that the topic states, or else the stream's. A windowed key has Kafka's windowed bytes and is partitioned by its inner key. A null key follows its task's partition. Give either `topic` or `topicFrom`.",
-             .hasOutput = false,
-             .settings = {{.name = "topic", .type = SettingType::Topic, .help = "The topic to write.", .example = "revenue"},
-                          optionalExpression("topicFrom", "Computes each record's topic, which must exist.", "'orders-' + value.country"),
-                          optionalExpression("partition", "Computes the partition; a list sends a copy to each.", "value.shard % 4")}},
-            planTo};
+    return {
+        {.op = "to",
+         .category = Category::Sink,
+         .summary = "Writes a stream to a topic.",
+         .details =
+             "It writes the formats that the topic states, or else the stream's. A windowed key has Kafka's windowed bytes and is partitioned by its inner key. A null key follows its task's partition. Give either `topic` or `topicFrom`.",
+         .hasOutput = false,
+         .settings =
+             {{.name = "topic", .type = SettingType::Topic, .help = "The topic to write.", .example = "revenue"},
+              optionalExpression("topicFrom", "Computes each record's topic, which must exist.",
+                                 "'orders-' + value.country"),
+              optionalExpression("partition", "Computes the partition; a list sends a copy to each.",
+                                 "value.shard % 4")}},
+        planTo};
 }
 
 }  // namespace weir

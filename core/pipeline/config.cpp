@@ -27,7 +27,8 @@ constexpr std::string_view kClient =
     "max.block.ms max.partition.fetch.bytes max.poll.interval.ms max.request.size metadata.max.age.ms receive.buffer.bytes "
     "reconnect.backoff.max.ms reconnect.backoff.ms request.timeout.ms retries retry.backoff.ms security.protocol "
     "send.buffer.bytes session.timeout.ms transaction.timeout.ms";
-constexpr std::string_view kClientPrefixes = "admin. consumer. global.consumer. main.consumer. producer. restore.consumer. sasl. ssl.";
+constexpr std::string_view kClientPrefixes =
+    "admin. consumer. global.consumer. main.consumer. producer. restore.consumer. sasl. ssl.";
 constexpr std::string_view kSecretParts = "password secret jaas.config key.pem keystore.key user.info token.value";
 
 std::vector<std::string> words(std::string_view list) { return absl::StrSplit(list, ' '); }
@@ -66,7 +67,8 @@ public:
         if (!given) return;
         const std::string lower = absl::AsciiStrToLower(*given);
         if (!std::ranges::contains(words(names), lower)) {
-            refuse(name, absl::StrCat("'", abbreviate(*given), "' is not one of: ", names, ".", suggestion(lower, words(names))));
+            refuse(name, absl::StrCat("'", abbreviate(*given), "' is not one of: ", names, ".",
+                                      suggestion(lower, words(names))));
         }
         target = toChoice<Enum>(lower, words(names));
     }
@@ -84,14 +86,21 @@ public:
             const auto starts = [&](const std::string& prefix) { return name.starts_with(prefix); };
             if (name.starts_with("topic.")) {
                 config.topicDefaults[name.substr(name.find('.') + 1)] = value;
-            } else if (std::ranges::contains(words(kClient), name) || std::ranges::any_of(words(kClientPrefixes), starts)) {
+            } else if (std::ranges::contains(words(kClient), name) ||
+                       std::ranges::any_of(words(kClientPrefixes), starts)) {
                 config.client[name] = value;
-            } else if (name.contains("serde") || name.contains("exception.handler") || name.contains("timestamp.extractor")) {
-                refuse(name, "names a Java class. Remove it: formats go in 'topics', and nodes take 'onError' and 'timestamp'.");
+            } else if (name.contains("serde") || name.contains("exception.handler") ||
+                       name.contains("timestamp.extractor")) {
+                refuse(
+                    name,
+                    "names a Java class. Remove it: formats go in 'topics', and nodes take 'onError' and 'timestamp'.");
             } else if (!std::ranges::contains(words(kIgnored), name)) {
                 known_.append_range(words(kClient));
                 const std::string near = suggestion(name, known_);
-                refuse(name, "is not a setting." + (near.empty() ? " If it is for a Kafka client, put 'consumer.' or 'producer.' before it." : near));
+                refuse(name,
+                       "is not a setting." +
+                           (near.empty() ? " If it is for a Kafka client, put 'consumer.' or 'producer.' before it."
+                                         : near));
                 return;
             }
         }
@@ -133,7 +142,10 @@ ErrorPolicy toErrorPolicy(const Json& setting) {
 Result<Config> resolveConfig(const Pipeline& pipeline, const Overrides& overrides) {
     Properties given;
     for (const auto& [name, value] : pipeline.config.fields()) {
-        if (isSecret(name)) return fail(abbreviate(name), ": a secret must not be kept in a pipeline file. Put it in the file that --client-config names.");
+        if (isSecret(name))
+            return fail(
+                abbreviate(name),
+                ": a secret must not be kept in a pipeline file. Put it in the file that --client-config names.");
         if (!value.isNull()) given[name] = value.text();
     }
     for (const auto& [name, value] : overrides) given[name] = value;
@@ -161,7 +173,8 @@ Result<Config> resolveConfig(const Pipeline& pipeline, const Overrides& override
     fitTransactionTimeout(config, reader);
     WEIR_TRY(reader.status);
 
-    if (config.applicationId.empty()) return fail("name: is missing. Name the pipeline; that is also its application.id.");
+    if (config.applicationId.empty())
+        return fail("name: is missing. Name the pipeline; that is also its application.id.");
     if (const Status name = checkTopicName(config.applicationId); !name) {
         return fail("name: the application id starts the names of internal topics, and ", name.error().message);
     }

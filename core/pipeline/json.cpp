@@ -47,7 +47,8 @@ public:
     bool boolean(bool truth) override { return add(truth); }
     bool number_integer(std::int64_t number) override { return add(number); }
     bool number_unsigned(std::uint64_t number) override {
-        return std::in_range<std::int64_t>(number) ? add(static_cast<std::int64_t>(number)) : add(static_cast<double>(number));
+        return std::in_range<std::int64_t>(number) ? add(static_cast<std::int64_t>(number))
+                                                   : add(static_cast<double>(number));
     }
     bool number_float(double number, const std::string& /*text*/) override { return add(number); }
     bool string(std::string& text) override { return add(std::move(text)); }
@@ -57,11 +58,13 @@ public:
     bool end_object() override { return close(std::move(open_.back().fields)); }
     bool end_array() override { return close(std::move(open_.back().items)); }
     bool key(std::string& name) override {
-        if (!open_.back().names.insert(name).second) return refuse(absl::StrCat("the field '", abbreviate(name), "' is given twice. Remove one."));
+        if (!open_.back().names.insert(name).second)
+            return refuse(absl::StrCat("the field '", abbreviate(name), "' is given twice. Remove one."));
         open_.back().fields.emplace_back(std::move(name), Json());
         return true;
     }
-    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const nlohmann::json::exception& error) override {
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                     const nlohmann::json::exception& error) override {
         // The parser's own text ends with what it last read, which may be a secret or not text at all.
         std::string_view cause = error.what();
         const std::size_t dash = cause.find(" - ");
@@ -119,9 +122,10 @@ void write(std::string& out, const Json& json) {
     } else if (json.isString()) {
         appendJsonString(out, json.string());
     } else {
-        const Value scalar = json.isInteger() ? Value::ofInt(json.integer())
+        const Value scalar = json.isInteger()  ? Value::ofInt(json.integer())
                              : json.isNumber() ? Value::ofDouble(json.number())
-                             : json.isBool() ? Value::ofBool(json.boolean()) : Value();
+                             : json.isBool()   ? Value::ofBool(json.boolean())
+                                               : Value();
         if (!appendJson(out, scalar)) out += "null";
     }
 }
@@ -131,11 +135,13 @@ void write(std::string& out, const Json& json) {
 Result<Json> Json::parse(std::string_view text) {
     TreeBuilder builder;
     std::size_t read = 0;
-    if (nlohmann::json::sax_parse(CountingIterator{text.data(), &read}, CountingIterator{text.data() + text.size(), &read}, &builder)) {
+    if (nlohmann::json::sax_parse(CountingIterator{text.data(), &read},
+                                  CountingIterator{text.data() + text.size(), &read}, &builder)) {
         return std::move(builder.root);
     }
     const std::string_view before = text.substr(0, read == 0 ? 0 : read - 1);
-    return fail("line ", std::ranges::count(before, '\n') + 1, ", column ", before.size() - (before.rfind('\n') + 1) + 1, ": ", builder.refusal);
+    return fail("line ", std::ranges::count(before, '\n') + 1, ", column ",
+                before.size() - (before.rfind('\n') + 1) + 1, ": ", builder.refusal);
 }
 
 std::string Json::dump() const {

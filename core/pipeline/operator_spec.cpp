@@ -33,7 +33,8 @@ Status checkTexts(const Json& value, Status (*checkOne)(std::string_view)) {
 
 Status checkErrorPolicy(const Json& value) {
     if (value.string() == "stop" || value.string() == "skip") return {};
-    if (value.fields().size() == 1 && value["deadLetter"].isString()) return checkTopicName(value["deadLetter"].string());
+    if (value.fields().size() == 1 && value["deadLetter"].isString())
+        return checkTopicName(value["deadLetter"].string());
     return fail(R"(must be "stop", "skip" or {"deadLetter": "TOPIC"}.)");
 }
 
@@ -41,16 +42,20 @@ Status checkEach(const Json& value, const SettingSpec& spec) {
     if (spec.type == Type::List && !value.isArray()) return fail("must be a list, in [ ].");
     if (spec.type == Type::Named && !value.isObject()) return fail("must be an object, in { }.");
     for (std::size_t i = 0; i < value.items().size(); ++i) {
-        if (const Status item = checkObject(value.items()[i], spec.fields); !item) return fail("item ", i + 1, ": ", item.error().message);
+        if (const Status item = checkObject(value.items()[i], spec.fields); !item)
+            return fail("item ", i + 1, ": ", item.error().message);
     }
     for (const auto& [name, item] : value.fields()) {
-        if (const Status named = checkValue(item, spec.fields[0]); !named) return fail(abbreviate(name), ": ", named.error().message);
+        if (const Status named = checkValue(item, spec.fields[0]); !named)
+            return fail(abbreviate(name), ": ", named.error().message);
     }
     return {};
 }
 
 Status checkValue(const Json& value, const SettingSpec& spec) {
-    const auto require = [](bool holds, std::string_view otherwise) -> Status { return holds ? Status() : fail(otherwise); };
+    const auto require = [](bool holds, std::string_view otherwise) -> Status {
+        return holds ? Status() : fail(otherwise);
+    };
     const auto discard = [](const auto& /*read*/) {};
     const bool chosen = std::ranges::contains(spec.choices, value.string());
     switch (spec.type) {
@@ -63,13 +68,15 @@ Status checkValue(const Json& value, const SettingSpec& spec) {
         case Type::Topics:
             WEIR_TRY(require(!value.texts().empty(), "is an empty list. Name a topic."));
             return checkTexts(value, checkTopicName);
-        case Type::Expression: return require(!absl::StripAsciiWhitespace(value.text()).empty(), "is empty. Write an expression.");
+        case Type::Expression:
+            return require(!absl::StripAsciiWhitespace(value.text()).empty(), "is empty. Write an expression.");
         case Type::Duration: return chosen ? Status() : toDuration(value).transform(discard);
         case Type::Count: return require(value.integer() >= 1, "must be a whole number from 1, without quotes.");
         case Type::Flag: return require(value.isBool(), "must be true or false, without quotes.");
         case Type::Choice:
             if (chosen) return {};
-            return fail("'", abbreviate(value.text()), "' is not one of ", absl::StrJoin(spec.choices, ", "), ".", suggestion(value.text(), spec.choices));
+            return fail("'", abbreviate(value.text()), "' is not one of ", absl::StrJoin(spec.choices, ", "), ".",
+                        suggestion(value.text(), spec.choices));
         case Type::Format: return toFormat(value).transform(discard);
         case Type::ErrorPolicy: return checkErrorPolicy(value);
         case Type::Object: return checkObject(value, spec.fields);
@@ -82,7 +89,8 @@ Status checkValue(const Json& value, const SettingSpec& spec) {
 }  // namespace
 
 std::string_view categoryName(OperatorSpec::Category category) {
-    constexpr std::array kNames{"Sources", "Transforms", "Routing", "Tables", "Aggregates", "Joins", "Scripts", "Sinks"};
+    constexpr std::array kNames{"Sources",    "Transforms", "Routing", "Tables",
+                                "Aggregates", "Joins",      "Scripts", "Sinks"};
     return kNames[std::to_underlying(category)];
 }
 
@@ -93,9 +101,11 @@ std::vector<SettingProblem> validateSettings(const Json& settings, const std::ve
         if (!spec.forTypes.empty() && !std::ranges::contains(spec.forTypes, settings["type"].text())) continue;
         known.push_back(spec.name);
         if (settings.has(spec.name)) {
-            if (Status status = checkValue(settings[spec.name], spec); !status) problems.push_back({spec.name, status.error().message});
+            if (Status status = checkValue(settings[spec.name], spec); !status)
+                problems.push_back({spec.name, status.error().message});
         } else if (spec.required) {
-            problems.push_back({spec.name, absl::StrCat("is missing. ", spec.help, spec.example.empty() ? "" : " For example: ", spec.example)});
+            problems.push_back({spec.name, absl::StrCat("is missing. ", spec.help,
+                                                        spec.example.empty() ? "" : " For example: ", spec.example)});
         }
     }
     // A misspelt name comes first, as it explains why another is missing; a wrong `type` explains both.
@@ -103,7 +113,9 @@ std::vector<SettingProblem> validateSettings(const Json& settings, const std::ve
     for (const auto& [name, value] : settings.fields()) {
         if (value.isNull() || std::ranges::contains(known, name)) continue;
         const std::string near = suggestion(name, known);
-        problems.insert(place, {abbreviate(name), "is not a setting here." + (near.empty() ? " Use " + absl::StrJoin(known, ", ") + "." : near)});
+        problems.insert(
+            place, {abbreviate(name),
+                    "is not a setting here." + (near.empty() ? " Use " + absl::StrJoin(known, ", ") + "." : near)});
         break;
     }
     return problems;
@@ -112,12 +124,25 @@ std::vector<SettingProblem> validateSettings(const Json& settings, const std::ve
 const std::vector<SettingSpec>& topicSettingSpecs() {
     static const std::vector<std::string> formats(Format::kTypeNames.begin(), Format::kTypeNames.end());
     static const std::vector<SettingSpec> specs{
-        {.name = "partitions", .type = Type::Count, .help = "How many partitions it has; 1 if not stated.", .example = "4"},
-        {.name = "key", .type = Type::Format, .help = "The format of its keys; a source reads string if not stated.", .choices = formats},
-        {.name = "value", .type = Type::Format, .help = "The format of its values; a source reads json if not stated.", .choices = formats},
-        {.name = "partitioner", .type = Type::Choice, .help = "How its writers choose a key's partition; murmur2 if not stated.",
+        {.name = "partitions",
+         .type = Type::Count,
+         .help = "How many partitions it has; 1 if not stated.",
+         .example = "4"},
+        {.name = "key",
+         .type = Type::Format,
+         .help = "The format of its keys; a source reads string if not stated.",
+         .choices = formats},
+        {.name = "value",
+         .type = Type::Format,
+         .help = "The format of its values; a source reads json if not stated.",
+         .choices = formats},
+        {.name = "partitioner",
+         .type = Type::Choice,
+         .help = "How its writers choose a key's partition; murmur2 if not stated.",
          .choices = {kPartitionerNames.begin(), kPartitionerNames.end()}},
-        {.name = "config", .type = Type::Named, .help = "Kafka topic settings, used when Weir creates the topic.",
+        {.name = "config",
+         .type = Type::Named,
+         .help = "Kafka topic settings, used when Weir creates the topic.",
          .fields = {{.name = "value", .type = Type::Text}}},
         {.name = "note", .type = Type::Text, .help = "Free text."}};
     return specs;

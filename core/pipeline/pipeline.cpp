@@ -24,7 +24,8 @@ void setInputs(Node& node, std::vector<std::string> inputs) {
     // An input's other settings stay with its `from` where that survives, and otherwise with its position.
     Json::Array old = node.settings["inputs"].items(), entries(inputs.size());
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        const auto same = std::ranges::find_if(old, [&](const Json& entry) { return entry.isObject() && entry["from"].text() == inputs[i]; });
+        const auto same = std::ranges::find_if(
+            old, [&](const Json& entry) { return entry.isObject() && entry["from"].text() == inputs[i]; });
         if (same != old.end()) entries[i] = std::exchange(*same, Json());
     }
     for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -37,7 +38,8 @@ void setInputs(Node& node, std::vector<std::string> inputs) {
 std::vector<std::string> outputsOf(const Node& node) {
     if (node.op != "split") return {node.id};
     std::vector<std::string> outputs;
-    for (const Json& branch : node.settings["branches"].items()) outputs.push_back(absl::StrCat(node.id, ".", branch["name"].text()));
+    for (const Json& branch : node.settings["branches"].items())
+        outputs.push_back(absl::StrCat(node.id, ".", branch["name"].text()));
     return outputs;
 }
 

@@ -41,7 +41,8 @@ Status readLayout(const Json& json, Pipeline& pipeline) {
 
 Status readField(const std::string& name, const Json& value, Pipeline& pipeline, Json::Object& others) {
     if (name == "weir" || value.isNull()) return {};
-    if ((name == "config" || name == "topics" || name == "layout") && !value.isObject()) return fail("'", name, "' must be an object, in { }.");
+    if ((name == "config" || name == "topics" || name == "layout") && !value.isObject())
+        return fail("'", name, "' must be an object, in { }.");
     if ((name == "nodes" || name == "tests") && !value.isArray()) return fail("'", name, "' must be a list, in [ ].");
     if (name == "layout") return readLayout(value, pipeline);
     if (name == "name") {
@@ -53,7 +54,8 @@ Status readField(const std::string& name, const Json& value, Pipeline& pipeline,
     } else if (name == "tests") {
         pipeline.tests = value;
     } else if (name == "nodes") {
-        if (value.items().size() > kMaxNodes) return fail("more nodes than the limit of ", kMaxNodes, ". Split the pipeline.");
+        if (value.items().size() > kMaxNodes)
+            return fail("more nodes than the limit of ", kMaxNodes, ". Split the pipeline.");
         for (const Json& json : value.items()) {
             WEIR_ASSIGN(Node node, readNode(json, pipeline.nodes.size() + 1));
             pipeline.nodes.push_back(std::move(node));
@@ -64,7 +66,9 @@ Status readField(const std::string& name, const Json& value, Pipeline& pipeline,
     return {};
 }
 
-std::string field(const std::string& name, const Json& value) { return absl::StrCat(Json(name).dump(), ": ", value.dump()); }
+std::string field(const std::string& name, const Json& value) {
+    return absl::StrCat(Json(name).dump(), ": ", value.dump());
+}
 
 std::string nodeLine(const Node& node) {
     Json::Object fields{{"id", node.id}, {"op", node.op}};
@@ -74,15 +78,20 @@ std::string nodeLine(const Node& node) {
     return Json(std::move(fields)).dump();
 }
 
-Json coordinate(double number) { return std::abs(number) < 1e15 && number == std::round(number) ? Json(static_cast<std::int64_t>(number)) : Json(number); }
+Json coordinate(double number) {
+    return std::abs(number) < 1e15 && number == std::round(number) ? Json(static_cast<std::int64_t>(number))
+                                                                   : Json(number);
+}
 
 }  // namespace
 
 Result<Pipeline> parsePipeline(std::string_view text) {
     WEIR_ASSIGN(const Json json, Json::parse(text));
-    if (!json.has("weir")) return fail("not a pipeline: it has no \"weir\": ", kPipelineFormatVersion, " field at its top. Add one.");
+    if (!json.has("weir"))
+        return fail("not a pipeline: it has no \"weir\": ", kPipelineFormatVersion, " field at its top. Add one.");
     if (json["weir"].text() != absl::StrCat(kPipelineFormatVersion)) {
-        return fail("the file has format version ", abbreviate(json["weir"].dump()), ", and this Weir reads version ", kPipelineFormatVersion, ". Upgrade Weir.");
+        return fail("the file has format version ", abbreviate(json["weir"].dump()), ", and this Weir reads version ",
+                    kPipelineFormatVersion, ". Upgrade Weir.");
     }
     Pipeline pipeline;
     Json::Object others;
@@ -104,10 +113,13 @@ std::string formatPipeline(const Pipeline& pipeline) {
     if (!pipeline.config.fields().empty()) parts.push_back(field("config", pipeline.config));
     const auto addBlock = [&](std::string_view name, std::string_view brackets, const auto& items, const auto& toLine) {
         if (items.empty()) return;
-        const std::string lines = absl::StrJoin(items, ",\n    ", [&](std::string* out, const auto& item) { *out += toLine(item); });
-        parts.push_back(absl::StrCat("\"", name, "\": ", brackets.substr(0, 1), "\n    ", lines, "\n  ", brackets.substr(1)));
+        const std::string lines =
+            absl::StrJoin(items, ",\n    ", [&](std::string* out, const auto& item) { *out += toLine(item); });
+        parts.push_back(
+            absl::StrCat("\"", name, "\": ", brackets.substr(0, 1), "\n    ", lines, "\n  ", brackets.substr(1)));
     };
-    addBlock("topics", "{}", pipeline.topics.fields(), [](const auto& topic) { return field(topic.first, topic.second); });
+    addBlock("topics", "{}", pipeline.topics.fields(),
+             [](const auto& topic) { return field(topic.first, topic.second); });
     addBlock("nodes", "[]", pipeline.nodes, nodeLine);
     addBlock("tests", "[]", pipeline.tests.items(), [](const Json& test) { return test.dump(); });
     addBlock("layout", "{}", pipeline.layout, [](const auto& place) {

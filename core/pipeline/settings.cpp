@@ -8,10 +8,15 @@
 namespace weir {
 namespace {
 
-Status checkCharacters(std::string_view name, std::string_view what, std::string_view punctuation, std::size_t longest) {
-    const auto allowed = [&](char c) { return absl::ascii_isalnum(static_cast<unsigned char>(c)) || punctuation.contains(c); };
-    if (!name.empty() && name.size() <= longest && name != "." && name != ".." && std::ranges::all_of(name, allowed)) return {};
-    return fail("'", abbreviate(name), "' is not a valid ", what, ". Use 1 to ", longest, " ASCII letters, digits or any of ", punctuation);
+Status checkCharacters(std::string_view name, std::string_view what, std::string_view punctuation,
+                       std::size_t longest) {
+    const auto allowed = [&](char c) {
+        return absl::ascii_isalnum(static_cast<unsigned char>(c)) || punctuation.contains(c);
+    };
+    if (!name.empty() && name.size() <= longest && name != "." && name != ".." && std::ranges::all_of(name, allowed))
+        return {};
+    return fail("'", abbreviate(name), "' is not a valid ", what, ". Use 1 to ", longest,
+                " ASCII letters, digits or any of ", punctuation);
 }
 
 }  // namespace
@@ -23,7 +28,9 @@ Result<Format> toFormat(const Json& setting) {
     const bool windowed = setting.isObject() && (name == "windowed" || name == "session");
     for (const auto& [field, value] : setting.fields()) {
         if (field == "type" || (windowed && (field == "inner" || field == "size"))) continue;
-        if (name == "avro" || field == "subject") return fail("Avro and Schema Registry framing are not supported. Use 'bytes' to pass such records through.");
+        if (name == "avro" || field == "subject")
+            return fail(
+                "Avro and Schema Registry framing are not supported. Use 'bytes' to pass such records through.");
         return fail("a format has no field '", abbreviate(field), "'. Remove it.");
     }
     if (windowed) {
@@ -37,7 +44,8 @@ Result<Format> toFormat(const Json& setting) {
     }
     if (!std::ranges::contains(Format::kTypeNames, name)) {
         const std::vector<std::string> names(Format::kTypeNames.begin(), Format::kTypeNames.end());
-        return fail("'", abbreviate(name), "' is not a format. Use one of ", absl::StrJoin(names, ", "), ".", suggestion(name, names));
+        return fail("'", abbreviate(name), "' is not a format. Use one of ", absl::StrJoin(names, ", "), ".",
+                    suggestion(name, names));
     }
     return Format{.type = toChoice<Format::Type>(name, Format::kTypeNames)};
 }

@@ -27,7 +27,8 @@ Value operand(Sees name, const Operands& operands, Context& context) {
         case sees::kLeft: return operands.left->value(arena);
         case sees::kRight: return operands.right->value(arena);
         case sees::kItem: return operands.item;
-        case sees::kTopic: return record.origin.topic == kNoTopic ? Value() : Value::ofString(context.topicName(record.origin.topic));
+        case sees::kTopic:
+            return record.origin.topic == kNoTopic ? Value() : Value::ofString(context.topicName(record.origin.topic));
         case sees::kPartition: return Value::ofInt(record.origin.partition);
         case sees::kOffset: return Value::ofInt(record.origin.offset);
         default: return Value::ofInt(context.now());
@@ -70,7 +71,9 @@ Value Formula::evaluate(Context& context, const Operands& operands) const {
 
 Value Formula::evaluateAs(Kind kind, Context& context, const Operands& operands) const {
     const Value result = evaluate(context, operands);
-    if (!result.is(kind)) refuse(absl::StrCat("the result is of type ", kindName(result.kind()), ". Make it of type ", kindName(kind), "."));
+    if (!result.is(kind))
+        refuse(
+            absl::StrCat("the result is of type ", kindName(result.kind()), ". Make it of type ", kindName(kind), "."));
     return result;
 }
 

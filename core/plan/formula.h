@@ -13,9 +13,11 @@ namespace weir {
 using Sees = std::uint16_t;
 
 namespace sees {
-inline constexpr std::array<std::string_view, 13> kNames{"key", "value", "window", "ts", "headers", "agg", "left", "right", "item", "topic", "partition", "offset", "now"};
-inline constexpr Sees kKey = 1 << 0, kValue = 1 << 1, kWindow = 1 << 2, kTs = 1 << 3, kHeaders = 1 << 4, kAgg = 1 << 5, kLeft = 1 << 6,
-                      kRight = 1 << 7, kItem = 1 << 8, kTopic = 1 << 9, kPartition = 1 << 10, kOffset = 1 << 11, kNow = 1 << 12;
+inline constexpr std::array<std::string_view, 13> kNames{
+    "key", "value", "window", "ts", "headers", "agg", "left", "right", "item", "topic", "partition", "offset", "now"};
+inline constexpr Sees kKey = 1 << 0, kValue = 1 << 1, kWindow = 1 << 2, kTs = 1 << 3, kHeaders = 1 << 4, kAgg = 1 << 5,
+                      kLeft = 1 << 6, kRight = 1 << 7, kItem = 1 << 8, kTopic = 1 << 9, kPartition = 1 << 10,
+                      kOffset = 1 << 11, kNow = 1 << 12;
 inline constexpr Sees kSides = kLeft | kRight;
 
 /// `key`, with `window` if the key has one.
@@ -29,7 +31,8 @@ std::array<std::string_view, kNames.size()> namesOf(Sees visible);
 template <class Compiled>
 Sees readBy(const Compiled& compiled) {
     Sees read = 0;
-    for (std::size_t slot = 0; slot < kNames.size(); ++slot) read |= static_cast<Sees>((compiled.reads(slot) ? 1 : 0) << slot);
+    for (std::size_t slot = 0; slot < kNames.size(); ++slot)
+        read |= static_cast<Sees>((compiled.reads(slot) ? 1 : 0) << slot);
     return read;
 }
 }  // namespace sees
@@ -53,11 +56,14 @@ struct Operands {
 /// A node's expression, bound to records. Failures are RecordErrors that name the setting.
 class Formula {
 public:
-    Formula(std::string setting, Expression expression) : setting_(std::move(setting)), expression_(std::move(expression)), read_(sees::readBy(expression_)) {}
+    Formula(std::string setting, Expression expression)
+        : setting_(std::move(setting)), expression_(std::move(expression)), read_(sees::readBy(expression_)) {}
 
     [[nodiscard]] Value evaluate(Context& context, const Operands& operands) const;
     [[nodiscard]] Value evaluateAs(Kind kind, Context& context, const Operands& operands) const;
-    [[nodiscard]] bool test(Context& context, const Operands& operands) const { return evaluateAs(Kind::Bool, context, operands).asBool(); }
+    [[nodiscard]] bool test(Context& context, const Operands& operands) const {
+        return evaluateAs(Kind::Bool, context, operands).asBool();
+    }
     /// `format` must outlive the result.
     [[nodiscard]] Datum value(Context& context, const Operands& operands, const Format& format) const {
         return operands.datumOf(evaluate(context, operands), format);

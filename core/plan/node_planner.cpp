@@ -7,14 +7,18 @@
 namespace weir {
 namespace {
 
-std::string_view nameOf(Edge::Kind kind) { return std::array{"a stream", "a table", "a global table"}[std::to_underlying(kind)]; }
+std::string_view nameOf(Edge::Kind kind) {
+    return std::array{"a stream", "a table", "a global table"}[std::to_underlying(kind)];
+}
 
 }  // namespace
 
 NodePlanner::NodePlanner(PlanBuilder& builder, const Node& node, std::size_t filePosition, Edges& edges)
     : builder_(builder), node_(node), filePosition_(filePosition), edges_(edges), inputs_(inputsOf(node)) {}
 
-void NodePlanner::refuse(std::string setting, std::string message) { throw PlanError(std::move(setting), std::move(message)); }
+void NodePlanner::refuse(std::string setting, std::string message) {
+    throw PlanError(std::move(setting), std::move(message));
+}
 
 void NodePlanner::require(const std::string& setting, std::string_view reason) const {
     if (!has(setting)) refuse(setting, absl::StrCat("is missing. ", reason));
@@ -36,7 +40,8 @@ Format NodePlanner::format(const std::string& setting, const Format& otherwise) 
 void NodePlanner::refuseSource(const std::string& label, const CompileError& error, bool manyLines) {
     const std::size_t colon = label.find(": ");
     refuse(label.substr(0, colon), absl::StrCat(colon == std::string::npos ? "" : label.substr(colon + 2) + ": ",
-                                                manyLines ? absl::StrCat("line ", error.line, ", ") : "", "column ", error.column, ": ", error.message));
+                                                manyLines ? absl::StrCat("line ", error.line, ", ") : "", "column ",
+                                                error.column, ": ", error.message));
 }
 
 Formula NodePlanner::formula(const std::string& label, const Json& source, Sees visible) {
@@ -52,21 +57,28 @@ std::optional<Formula> NodePlanner::optionalFormula(const std::string& setting, 
 const Edge& NodePlanner::input(std::size_t index) const {
     const Edge& edge = anyInput(index);
     if (edge.kind == Edge::Kind::GlobalTable) {
-        refuse("from", absl::StrCat("'", inputs_[index], "' is a global table, which only the right side of a join or a script's 'reads' can use. Make it a table."));
+        refuse(
+            "from",
+            absl::StrCat(
+                "'", inputs_[index],
+                "' is a global table, which only the right side of a join or a script's 'reads' can use. Make it a table."));
     }
     return edge;
 }
 
 const Edge& NodePlanner::stream(std::size_t index) const {
     const Edge& edge = input(index);
-    if (edge.kind != Edge::Kind::Stream) refuse("from", absl::StrCat("'", inputs_[index], "' is a table, and ", op(), " needs a stream. Put a toStream node between them."));
+    if (edge.kind != Edge::Kind::Stream)
+        refuse("from", absl::StrCat("'", inputs_[index], "' is a table, and ", op(),
+                                    " needs a stream. Put a toStream node between them."));
     return edge;
 }
 
 const Edge& NodePlanner::table(std::size_t index) const {
     const Edge& edge = input(index);
     if (edge.kind != Edge::Kind::Table) {
-        refuse("from", absl::StrCat("'", inputs_[index], "' is ", nameOf(edge.kind), ", and ", op(), " needs a table here. Put a toTable node or an aggregate between them."));
+        refuse("from", absl::StrCat("'", inputs_[index], "' is ", nameOf(edge.kind), ", and ", op(),
+                                    " needs a table here. Put a toTable node or an aggregate between them."));
     }
     return edge;
 }
@@ -76,7 +88,8 @@ const Edge* NodePlanner::findEdge(std::string_view name) const {
     return found == edges_.end() ? nullptr : &found->second;
 }
 
-void NodePlanner::setPolicy(const ErrorPolicy& policy, const Formats& input, ErrorPolicy::Action& action, TopicId& topic) {
+void NodePlanner::setPolicy(const ErrorPolicy& policy, const Formats& input, ErrorPolicy::Action& action,
+                            TopicId& topic) {
     action = policy.action;
     if (action != ErrorPolicy::Action::DeadLetter) return;
     topic = builder_.externalTopic(policy.topic);
@@ -85,16 +98,19 @@ void NodePlanner::setPolicy(const ErrorPolicy& policy, const Formats& input, Err
 
 NodeId NodePlanner::addNode(PlanNode node) {
     node.owner = id();
-    setPolicy(has("onError") ? toErrorPolicy((*this)["onError"]) : builder_.plan().config.onError, node.input, node.onError, node.deadLetters);
+    setPolicy(has("onError") ? toErrorPolicy((*this)["onError"]) : builder_.plan().config.onError, node.input,
+              node.onError, node.deadLetters);
     if (has("onLate")) setPolicy(toErrorPolicy((*this)["onLate"]), node.input, node.onLate, node.lateLetters);
     return builder_.addNode(std::move(node), filePosition_);
 }
 
-Edge NodePlanner::add(const std::string& name, Edge from, std::shared_ptr<const Processor> processor, std::vector<StoreId> stores) {
+Edge NodePlanner::add(const std::string& name, Edge from, std::shared_ptr<const Processor> processor,
+                      std::vector<StoreId> stores) {
     return addMerging(name, {std::move(from)}, std::move(processor), std::move(stores));
 }
 
-Edge NodePlanner::addMerging(const std::string& name, const std::vector<Edge>& from, std::shared_ptr<const Processor> processor, std::vector<StoreId> stores) {
+Edge NodePlanner::addMerging(const std::string& name, const std::vector<Edge>& from,
+                             std::shared_ptr<const Processor> processor, std::vector<StoreId> stores) {
     Edge merged = from[0];
     PlanNode node{.name = name, .input = merged.formats, .processor = std::move(processor)};
     for (const StoreId store : stores) {
@@ -103,7 +119,9 @@ Edge NodePlanner::addMerging(const std::string& name, const std::vector<Edge>& f
     for (const Edge& parent : from) {
         node.parents.push_back(parent.node);
         merged.rekeyed = merged.rekeyed || parent.rekeyed;
-        merged.windowClosesAfter = merged.windowClosesAfter && parent.windowClosesAfter ? std::max(merged.windowClosesAfter, parent.windowClosesAfter) : std::nullopt;
+        merged.windowClosesAfter = merged.windowClosesAfter && parent.windowClosesAfter
+                                       ? std::max(merged.windowClosesAfter, parent.windowClosesAfter)
+                                       : std::nullopt;
         if (&parent != from.data()) merged.topics.append_range(parent.topics);
     }
     std::ranges::sort(merged.topics);
@@ -112,14 +130,20 @@ Edge NodePlanner::addMerging(const std::string& name, const std::vector<Edge>& f
     return merged;
 }
 
-Edge NodePlanner::addSource(const std::string& name, std::vector<TopicId> topics, std::shared_ptr<const Processor> processor) {
+Edge NodePlanner::addSource(const std::string& name, std::vector<TopicId> topics,
+                            std::shared_ptr<const Processor> processor) {
     Edge edge{.formats = builder_.plan().topics[topics[0]].formats, .topics = topics};
-    edge.node = addNode({.name = name, .kind = PlanNode::Kind::Source, .topics = std::move(topics), .input = edge.formats, .processor = std::move(processor)});
+    edge.node = addNode({.name = name,
+                         .kind = PlanNode::Kind::Source,
+                         .topics = std::move(topics),
+                         .input = edge.formats,
+                         .processor = std::move(processor)});
     for (const TopicId topic : edge.topics) builder_.plan().topics[topic].source = edge.node;
     return edge;
 }
 
-NodeId NodePlanner::addSink(const std::string& name, const std::vector<Edge>& from, TopicId topic, std::shared_ptr<const Processor> processor) {
+NodeId NodePlanner::addSink(const std::string& name, const std::vector<Edge>& from, TopicId topic,
+                            std::shared_ptr<const Processor> processor) {
     const NodeId sink = addMerging(name, from, std::move(processor)).node;
     builder_.plan().nodes[sink].kind = PlanNode::Kind::Sink;
     if (topic != kNoTopic) builder_.plan().nodes[sink].topics = {topic};
@@ -139,15 +163,16 @@ std::shared_ptr<const Processor> NodePlanner::internalSink(TopicId topic) {
     return processorOf([topic](Context& context, const Record& record) {
         const Formats& formats = context.plan().topics[topic].formats;
         const Bytes key = record.key.bytesAs(formats.key, context.arena());
-        context.send(context.place(context.destination(topic), key), key, record.value.bytesAs(formats.value, context.arena()), record);
+        context.send(context.place(context.destination(topic), key), key,
+                     record.value.bytesAs(formats.value, context.arena()), record);
     });
 }
 
 Edge NodePlanner::repartition(const std::string& base, const Edge& from) {
     const std::string name = base + "-repartition";
     const Edge keyed = add(name + "-filter", from, processorOf([](Context& context, const Record& record) {
-        record.key.isNull() ? context.stop(Cause::NullKey, record) : context.forward(record);
-    }));
+                               record.key.isNull() ? context.stop(Cause::NullKey, record) : context.forward(record);
+                           }));
     builder_.markNullKeyFilter(keyed.node);
     const TopicId topic = addRepartitionTopic(name, from.formats);
     addSink(name + "-sink", {keyed}, topic, internalSink(topic));
@@ -160,8 +185,12 @@ void NodePlanner::coPartition(const std::vector<Edge>& sides) {
     CoPartitioning together{.owner = id()};
     for (const Edge& side : sides) {
         if (side.formats.key != sides[0].formats.key) {
-            refuse("from", absl::StrCat("its inputs have different key formats, ", sides[0].formats.key.name(), " and ", side.formats.key.name(),
-                                        ", so equal keys would not meet. State one format, in 'topics' or as keyFormat on the node that makes the key."));
+            refuse(
+                "from",
+                absl::StrCat(
+                    "its inputs have different key formats, ", sides[0].formats.key.name(), " and ",
+                    side.formats.key.name(),
+                    ", so equal keys would not meet. State one format, in 'topics' or as keyFormat on the node that makes the key."));
         }
         together.topics.append_range(side.topics);
     }
@@ -182,7 +211,8 @@ Edge NodePlanner::asTable(Edge edge, StoreId store) {
     edge.rekeyed = false;
     edge.view = viewOfStore(store);
     edge.viewStores = {store};
-    edge.history = planned.spec.layout == StoreSpec::Layout::Versioned ? std::optional(planned.spec.retention) : std::nullopt;
+    edge.history =
+        planned.spec.layout == StoreSpec::Layout::Versioned ? std::optional(planned.spec.retention) : std::nullopt;
     return edge;
 }
 

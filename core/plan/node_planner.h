@@ -48,7 +48,9 @@ public:
     void forbid(const std::string& setting, std::string_view reason) const;
     [[nodiscard]] static Millis duration(const Json& setting);
     [[nodiscard]] Format format(const std::string& setting, const Format& otherwise) const;
-    [[nodiscard]] Formula formula(const std::string& setting, Sees visible) const { return formula(setting, (*this)[setting], visible); }
+    [[nodiscard]] Formula formula(const std::string& setting, Sees visible) const {
+        return formula(setting, (*this)[setting], visible);
+    }
     /// For an expression inside a setting: `label` is that setting's name, then a colon and the place in it.
     [[nodiscard]] static Formula formula(const std::string& label, const Json& source, Sees visible);
     [[nodiscard]] std::optional<Formula> optionalFormula(const std::string& setting, Sees visible) const;
@@ -66,27 +68,36 @@ public:
     void output(const std::string& name, Edge edge) { edges_[name] = std::move(edge); }
 
     // Parts of the plan. Each `add` that takes an edge returns that edge, continued from the new node.
-    Edge add(const std::string& name, Edge from, std::shared_ptr<const Processor> processor, std::vector<StoreId> stores = {});
-    Edge addMerging(const std::string& name, const std::vector<Edge>& from, std::shared_ptr<const Processor> processor, std::vector<StoreId> stores = {});
+    Edge add(const std::string& name, Edge from, std::shared_ptr<const Processor> processor,
+             std::vector<StoreId> stores = {});
+    Edge addMerging(const std::string& name, const std::vector<Edge>& from, std::shared_ptr<const Processor> processor,
+                    std::vector<StoreId> stores = {});
     Edge addSource(const std::string& name, std::vector<TopicId> topics, std::shared_ptr<const Processor> processor);
-    NodeId addSink(const std::string& name, const std::vector<Edge>& from, TopicId topic, std::shared_ptr<const Processor> processor);
+    NodeId addSink(const std::string& name, const std::vector<Edge>& from, TopicId topic,
+                   std::shared_ptr<const Processor> processor);
     StoreId addStore(StoreSpec spec, bool logged = true) { return builder_.addStore(std::move(spec), id(), logged); }
     /// A clock in the tasks of the node that is added next.
-    ClockId addClock(std::string name) { return builder_.addClock(std::move(name), static_cast<NodeId>(builder_.plan().nodes.size())); }
+    ClockId addClock(std::string name) {
+        return builder_.addClock(std::move(name), static_cast<NodeId>(builder_.plan().nodes.size()));
+    }
 
     TopicId addRepartitionTopic(const std::string& name, const Formats& formats);
     /// Writes records to the partition of their whole key.
     static std::shared_ptr<const Processor> internalSink(TopicId topic);
     /// Kafka Streams' filter, sink and source around the topic `<base>-repartition`.
     Edge repartition(const std::string& base, const Edge& from);
-    Edge repartitionIfRekeyed(const std::string& base, const Edge& from) { return from.rekeyed ? repartition(base, from) : from; }
+    Edge repartitionIfRekeyed(const std::string& base, const Edge& from) {
+        return from.rekeyed ? repartition(base, from) : from;
+    }
     /// Requires one key format and one partition count.
     void coPartition(const std::vector<Edge>& sides);
     void coPartition(const Edge& side, TopicId topic);
 
     /// Makes `edge` the table that `store` holds. What leaves the store's cache goes to the children of its node.
     Edge asTable(Edge edge, StoreId store);
-    void requestOldValues(const Edge& table) { builder_.plan().stores[table.viewStores.back()].spec.sendsOldValues = true; }
+    void requestOldValues(const Edge& table) {
+        builder_.plan().stores[table.viewStores.back()].spec.sendsOldValues = true;
+    }
 
 private:
     NodeId addNode(PlanNode node);

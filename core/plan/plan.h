@@ -34,7 +34,7 @@ struct TopicPlan {
     Formats formats;                ///< As a source reads it and a scenario writes it.
     std::optional<Formats> output;  ///< As `to` or a dead letter writes it, if one may.
     NodeId source = kNoNode;        ///< The node that reads it.
-    std::int32_t group = -1;  ///< The task group that reads it.
+    std::int32_t group = -1;        ///< The task group that reads it.
     bool written = false;           ///< A node names it as its output; `topicFrom` does not count.
 
     std::optional<Format> statedKey;
@@ -43,7 +43,8 @@ struct TopicPlan {
     /// The formats that it states, or else the edge's.
     [[nodiscard]] Formats writtenFrom(const Formats& edge) const {
         Formats chosen{statedKey.value_or(edge.key), statedValue.value_or(edge.value)};
-        if (chosen.key.windowing == Format::Windowing::Time && chosen.key.windowSize == 0) chosen.key.windowSize = edge.key.windowSize;
+        if (chosen.key.windowing == Format::Windowing::Time && chosen.key.windowSize == 0)
+            chosen.key.windowSize = edge.key.windowSize;
         return chosen;
     }
     [[nodiscard]] bool isInput() const { return role == Role::External && source != kNoNode; }

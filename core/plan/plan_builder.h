@@ -29,7 +29,8 @@ struct CoPartitioning {
 class PlanBuilder {
 public:
     /// `pipeline.topics` must be valid. `clusterTopics` has the partition counts of topics that exist.
-    PlanBuilder(const Pipeline& pipeline, Config config, Profile profile, const std::map<std::string, std::int32_t>& clusterTopics);
+    PlanBuilder(const Pipeline& pipeline, Config config, Profile profile,
+                const std::map<std::string, std::int32_t>& clusterTopics);
 
     [[nodiscard]] Plan& plan() { return plan_; }
     /// The topic's entry in the pipeline's `topics`, or null.

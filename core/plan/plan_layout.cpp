@@ -31,7 +31,9 @@ private:
 };
 
 template <class Container>
-std::int32_t countOf(const Container& container) { return static_cast<std::int32_t>(container.size()); }
+std::int32_t countOf(const Container& container) {
+    return static_cast<std::int32_t>(container.size());
+}
 
 }  // namespace
 
@@ -40,7 +42,10 @@ void PlanBuilder::refuseLongChains() const {
     for (NodeId id = 0; id < countOf(plan_.nodes); ++id) {
         for (const NodeId parent : plan_.nodes[id].parents) depths[id] = std::max(depths[id], depths[parent] + 1);
         if (depths[id] > kLongestChain) {
-            throw PlanError("from", absl::StrCat("it ends a chain of more than ", kLongestChain, " processors. Put a repartition in the chain."), plan_.nodes[id].owner);
+            throw PlanError("from",
+                            absl::StrCat("it ends a chain of more than ", kLongestChain,
+                                         " processors. Put a repartition in the chain."),
+                            plan_.nodes[id].owner);
         }
     }
 }
@@ -51,7 +56,8 @@ void PlanBuilder::relaxNullKeyFilters() {
     // Parents and sinks come before their children and sources.
     for (NodeId id = countOf(plan_.nodes) - 1; id >= 0; --id) {
         PlanNode& node = plan_.nodes[id];
-        if (node.kind == PlanNode::Kind::Sink && !node.topics.empty() && plan_.topics[node.topics[0]].role == Role::Repartition) {
+        if (node.kind == PlanNode::Kind::Sink && !node.topics.empty() &&
+            plan_.topics[node.topics[0]].role == Role::Repartition) {
             reached[id] = reached[plan_.topics[node.topics[0]].source];
         }
         if (!reached[id]) continue;
@@ -120,9 +126,12 @@ void PlanBuilder::adoptFixedLayouts(std::vector<std::vector<TopicId>>& sets) {
         for (const TopicId topic : topics) {
             const TopicId a = fixedOfSet[together.find(topics[0])], b = fixedOfSet[together.find(topic)];
             if (a != kNoTopic && b != kNoTopic && plan_.topics[a].partitions != plan_.topics[b].partitions) {
-                throw PlanError("from", absl::StrCat("its inputs are not co-partitioned: '", plan_.topics[a].shortName, "' has ", plan_.topics[a].partitions,
-                                                     " partitions and '", plan_.topics[b].shortName, "' has ", plan_.topics[b].partitions,
-                                                     ". Give them the same count, or put a repartition node before one side."), owner);
+                throw PlanError("from",
+                                absl::StrCat("its inputs are not co-partitioned: '", plan_.topics[a].shortName,
+                                             "' has ", plan_.topics[a].partitions, " partitions and '",
+                                             plan_.topics[b].shortName, "' has ", plan_.topics[b].partitions,
+                                             ". Give them the same count, or put a repartition node before one side."),
+                                owner);
             }
             together.unite(topics[0], topic);
             fixedOfSet[together.find(topic)] = a != kNoTopic ? a : b;
@@ -133,8 +142,10 @@ void PlanBuilder::adoptFixedLayouts(std::vector<std::vector<TopicId>>& sets) {
     for (const std::vector<TopicId>& set : sets) {
         const auto model = std::ranges::find_if(set, [&](TopicId topic) { return fixedPartitioners_.contains(topic); });
         for (const TopicId topic : set) {
-            if (const TopicId fixed = fixedOfSet[set[0]]; fixed != kNoTopic) fixPartitions(topic, plan_.topics[fixed].partitions);
-            if (model != set.end() && !fixedPartitioners_.contains(topic)) plan_.topics[topic].partitioner = plan_.topics[*model].partitioner;
+            if (const TopicId fixed = fixedOfSet[set[0]]; fixed != kNoTopic)
+                fixPartitions(topic, plan_.topics[fixed].partitions);
+            if (model != set.end() && !fixedPartitioners_.contains(topic))
+                plan_.topics[topic].partitioner = plan_.topics[*model].partitioner;
         }
     }
 }
@@ -154,7 +165,8 @@ void PlanBuilder::countPartitions() {
             const TaskGroup& group = plan_.groups[plan_.topics[plan_.nodes[sub.nodes[0]].topics[0]].group];
             const std::int32_t widest = partitionsOf(std::ranges::max(group.inputs, {}, partitionsOf));
             for (const NodeId id : sub.nodes) {
-                if (plan_.nodes[id].kind == PlanNode::Kind::Sink && !plan_.nodes[id].topics.empty()) widen(plan_.nodes[id].topics[0], widest);
+                if (plan_.nodes[id].kind == PlanNode::Kind::Sink && !plan_.nodes[id].topics.empty())
+                    widen(plan_.nodes[id].topics[0], widest);
             }
         }
         for (const std::vector<TopicId>& set : sets) {
@@ -167,7 +179,8 @@ void PlanBuilder::countPartitions() {
         std::rotate(group.inputs.begin(), lead, lead + 1);
         group.partitions = partitionsOf(group.inputs[0]);
         for (const StoreId store : group.stores) {
-            if (const TopicId changelog = plan_.stores[store].spec.changelog; changelog != kNoTopic) plan_.topics[changelog].partitions = group.partitions;
+            if (const TopicId changelog = plan_.stores[store].spec.changelog; changelog != kNoTopic)
+                plan_.topics[changelog].partitions = group.partitions;
         }
     }
 }
@@ -177,7 +190,9 @@ std::shared_ptr<const Plan> PlanBuilder::finish() {
         // A topic that only `topicFrom` could write is in the plan so that it has its stated formats and partitioner.
         for (const std::string& name : knownTopics()) {
             if (!listed_.contains(name)) continue;
-            if (const TopicId topic = externalTopic(name); !plan_.topics[topic].output && plan_.topics[topic].source == kNoNode) writeTo(topic, *plan_.unlistedOutput);
+            if (const TopicId topic = externalTopic(name);
+                !plan_.topics[topic].output && plan_.topics[topic].source == kNoNode)
+                writeTo(topic, *plan_.unlistedOutput);
         }
     }
     refuseLongChains();

@@ -15,9 +15,11 @@ public:
         Bytes bytes = key.bytesAs(spec.formats.key, context.arena());
         if (!bytes) return {};
         if (spec.layout == StoreSpec::Layout::Window) bytes = pack(context.arena(), *bytes, std::int32_t{0});
-        const auto row = spec.layout == StoreSpec::Layout::Versioned ? VersionedStore(store).asOf(*bytes, asOf) : store.get(*bytes);
+        const auto row =
+            spec.layout == StoreSpec::Layout::Versioned ? VersionedStore(store).asOf(*bytes, asOf) : store.get(*bytes);
         if (!row) return {};
-        return {Datum::ofBytes(row->value, spec.formats.value), spec.layout == StoreSpec::Layout::Session ? store.timeOf(*row) : row->timestamp};
+        return {Datum::ofBytes(row->value, spec.formats.value),
+                spec.layout == StoreSpec::Layout::Session ? store.timeOf(*row) : row->timestamp};
     }
 
 private:

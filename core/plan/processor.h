@@ -41,7 +41,9 @@ public:
     /// `record` gives the timestamp and headers.
     virtual void send(TopicPartition to, Bytes key, Bytes value, const Record& record) = 0;
 
-    [[nodiscard]] Destination destination(TopicId topic) const { return {topic, plan().topics[topic].partitions, plan().topics[topic].partitioner}; }
+    [[nodiscard]] Destination destination(TopicId topic) const {
+        return {topic, plan().topics[topic].partitions, plan().topics[topic].partitioner};
+    }
     /// Kafka leaves a null key's partition open; following the task's keeps such records in order.
     [[nodiscard]] TopicPartition place(const Destination& to, Bytes key) const {
         return {to.topic, key ? partitionFor(to.partitioner, *key, to.partitions) : partition() % to.partitions};
@@ -52,7 +54,9 @@ public:
         return reading = std::max(reading, time);
     }
     /// Counts from 1 on a clock, and wraps as Kafka Streams' sequence numbers do.
-    std::int32_t nextSequence(ClockId id) { return static_cast<std::int32_t>((clock(id) = std::max<Millis>(clock(id), 0) + 1) & 0x7FFFFFFF); }
+    std::int32_t nextSequence(ClockId id) {
+        return static_cast<std::int32_t>((clock(id) = std::max<Millis>(clock(id), 0) + 1) & 0x7FFFFFFF);
+    }
 };
 
 /// A node's behaviour. It is immutable and shared by all tasks: what it remembers is in stores and clocks.
@@ -62,7 +66,9 @@ public:
     virtual ~Processor() = default;
     virtual void process(Context& context, const Record& record) const = 0;
     /// For a source: the time by which its task orders the record, and which process() is then given.
-    [[nodiscard]] virtual Millis eventTime(Context& /*context*/, const Record& record) const { return record.timestamp; }
+    [[nodiscard]] virtual Millis eventTime(Context& /*context*/, const Record& record) const {
+        return record.timestamp;
+    }
     /// `tick` has the timer's time, and nothing else.
     virtual void punctuate(Context& /*context*/, std::int32_t /*timer*/, const Record& /*tick*/) const {}
 };

@@ -11,7 +11,8 @@ namespace {
 using Layout = StoreSpec::Layout;
 using CacheEvent = StoreHost::CacheEvent;
 
-std::int64_t entryBytes(const StoreSpec& spec, std::string_view key, Bytes value, std::string_view topic, Headers headers) {
+std::int64_t entryBytes(const StoreSpec& spec, std::string_view key, Bytes value, std::string_view topic,
+                        Headers headers) {
     constexpr std::size_t kFixed = 45, kSegmentId = 8;
     std::size_t bytes = kFixed + key.size() + topic.size();
     if (spec.layout != Layout::KeyValue) bytes += kSegmentId + (spec.indexedByTime ? 1 : 0);
@@ -36,11 +37,14 @@ struct Flushing {
 }  // namespace
 
 const StoreSpec& Store::spec() const { return state_.spec(); }
-Datum Store::keyOf(std::string_view rowKey) const { return Datum::ofBytes(state_.formattedKey(rowKey), spec().formats.key); }
+Datum Store::keyOf(std::string_view rowKey) const {
+    return Datum::ofBytes(state_.formattedKey(rowKey), spec().formats.key);
+}
 bool Store::isCached(std::string_view key) const { return state_.cache_->find(key) != StoreCache::kNone; }
 
 Record Store::update(std::string_view key, Bytes value, Millis timestamp, Headers headers, Origin origin) const {
-    return {keyOf(key), Datum::ofBytes(value, spec().formats.value), spec().layout == Layout::Session ? state_.timeOf(key) : timestamp, headers, origin};
+    return {keyOf(key), Datum::ofBytes(value, spec().formats.value),
+            spec().layout == Layout::Session ? state_.timeOf(key) : timestamp, headers, origin};
 }
 
 std::optional<StoredRow> Store::read(std::string_view key) {
@@ -102,7 +106,8 @@ void Store::putCached(std::string_view key, Bytes value, Millis timestamp, const
     cache.markDirty(slot);
     state_.write(key, value, timestamp, host_.storage(), host_.arena());
     resize(slot, entryBytes(spec(), key, value, host_.topicName(cause.origin.topic), cause.headers));
-    host_.noteCache(id_, CacheEvent::Cached, [&] { return update(key, value, timestamp, cause.headers, cause.origin); });
+    host_.noteCache(id_, CacheEvent::Cached,
+                    [&] { return update(key, value, timestamp, cause.headers, cause.origin); });
     makeRoom();
 }
 
@@ -138,7 +143,13 @@ void Store::flushStartingWith(StoreCache::Slot evicted) {
     for (Flushing& entry : entries) {
         const StoreCache::Slot slot = evicted != StoreCache::kNone ? evicted : cache.firstDirty();
         const StoreCache::Pending& pending = cache[slot].pending;
-        entry = {arena.copy(cache[slot].key), arena.copy(spec().sendsOldValues ? std::string_view(pending.oldValue) : ""), arena.copy(pending.headers), pending.origin, pending.timestamp, pending.existed, false};
+        entry = {arena.copy(cache[slot].key),
+                 arena.copy(spec().sendsOldValues ? std::string_view(pending.oldValue) : ""),
+                 arena.copy(pending.headers),
+                 pending.origin,
+                 pending.timestamp,
+                 pending.existed,
+                 false};
         std::exchange(evicted, StoreCache::kNone) == slot ? cache.remove(slot) : cache.markClean(slot);
     }
     for (Flushing& entry : entries) {
@@ -151,7 +162,8 @@ void Store::flushStartingWith(StoreCache::Slot evicted) {
             continue;
         }
         log(entry.key, value, entry.timestamp, entry.headers);
-        if (entry.existed && spec().sendsOldValues) record.oldValue = Datum::ofBytes(entry.oldValue, spec().formats.value);
+        if (entry.existed && spec().sendsOldValues)
+            record.oldValue = Datum::ofBytes(entry.oldValue, spec().formats.value);
         host_.flushed(id_, record);
     }
     for (const Flushing& entry : entries) {

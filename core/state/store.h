@@ -24,7 +24,8 @@ class StoreHost {
 public:
     enum class CacheEvent : std::uint8_t { Cached, Merged, NeverStored };
 
-    StoreHost(Arena& arena, Storage& storage, CacheBudget& budget) : arena_(arena), storage_(storage), budget_(budget) {}
+    StoreHost(Arena& arena, Storage& storage, CacheBudget& budget)
+        : arena_(arena), storage_(storage), budget_(budget) {}
     virtual ~StoreHost() = default;
 
     [[nodiscard]] Arena& arena() const { return arena_; }
@@ -111,7 +112,8 @@ private:
     void resize(std::uint32_t slot, std::int64_t bytes);
     void makeRoom();
     void flushStartingWith(std::uint32_t evicted);
-    [[nodiscard]] Record update(std::string_view key, Bytes value, Millis timestamp, Headers headers, Origin origin) const;
+    [[nodiscard]] Record update(std::string_view key, Bytes value, Millis timestamp, Headers headers,
+                                Origin origin) const;
 };
 
 /// The handle for the Versioned layout, which is never cached.

@@ -57,7 +57,8 @@ void StoreCache::remove(Slot slot) {
     free_.push_back(slot);
 }
 
-std::span<const std::string_view> StoreCache::keysBetween(std::string_view from, std::string_view to, bool backwards, std::size_t limit, Arena& arena) const {
+std::span<const std::string_view> StoreCache::keysBetween(std::string_view from, std::string_view to, bool backwards,
+                                                          std::size_t limit, Arena& arena) const {
     if (sorted_.empty() || to < from) return {};
     const std::span<std::string_view> keys = arena.allocate<std::string_view>(limit);
     std::size_t count = 0;

@@ -58,7 +58,8 @@ public:
     [[nodiscard]] std::size_t dirtyCount() const { return dirtyCount_; }
 
     /// Up to `limit` keys of the size of `from`, nearest first to where the reading starts.
-    [[nodiscard]] std::span<const std::string_view> keysBetween(std::string_view from, std::string_view to, bool backwards, std::size_t limit, Arena& arena) const;
+    [[nodiscard]] std::span<const std::string_view> keysBetween(std::string_view from, std::string_view to,
+                                                                bool backwards, std::size_t limit, Arena& arena) const;
 
 private:
     /// Rings through slot kNone, by index so that a copy is whole. An unlinked slot points at itself.

@@ -46,10 +46,11 @@ Row& StoreMemory::remember(Segment& segment, std::string_view key, Bytes value, 
 void StoreMemory::adopt(SegmentId id, Storage& storage, std::int64_t& room) {
     Segment& adopted = segment(id);
     adopted.stored = true;
-    adopted.complete = scanStorage(id, "", std::nullopt, storage, [&](std::string_view key, std::string_view value, Millis timestamp) {
-        remember(adopted, key, value, timestamp);
-        return adopted.bytes <= room;
-    });
+    adopted.complete =
+        scanStorage(id, "", std::nullopt, storage, [&](std::string_view key, std::string_view value, Millis timestamp) {
+            remember(adopted, key, value, timestamp);
+            return adopted.bytes <= room;
+        });
     room -= adopted.bytes;
 }
 
@@ -60,7 +61,8 @@ const Row* StoreMemory::get(SegmentId id, std::string_view key, Storage& storage
     if (row == nullptr && !found->second.complete) {
         std::string stored;
         row = orThrow(storage.get(storageKey(id, key), stored))
-                  ? &remember(found->second, key, std::string_view(stored).substr(sizeof(Millis)), readBigEndian<Millis>(stored))
+                  ? &remember(found->second, key, std::string_view(stored).substr(sizeof(Millis)),
+                              readBigEndian<Millis>(stored))
                   : &remember(found->second, key, std::nullopt, kNoTime);
     }
     return row == nullptr || row->absent ? nullptr : row;
@@ -98,7 +100,8 @@ bool StoreMemory::scanStorage(SegmentId id, std::string_view from, Bytes to, Sto
     return more;
 }
 
-bool StoreMemory::scanSegment(SegmentId id, const Segment& segment, std::string_view from, Bytes to, Storage& storage, Visitor visit) const {
+bool StoreMemory::scanSegment(SegmentId id, const Segment& segment, std::string_view from, Bytes to, Storage& storage,
+                              Visitor visit) const {
     const std::string_view prefix = segment.content->rows.groupPrefix(from);
     const Rows::Group* group = segment.content->rows.group(prefix);
     if (group == nullptr && segment.complete) return true;
@@ -110,7 +113,9 @@ bool StoreMemory::scanSegment(SegmentId id, const Segment& segment, std::string_
     const auto visitMemoryUpTo = [&](Bytes last) {
         for (covered = false; next != rows.end() && (!last || next->first <= last->substr(prefix.size())); ++next) {
             covered = last && next->first == last->substr(prefix.size());
-            if (!next->second.absent && !visit(key.assign(prefix).append(next->first), next->second.value, next->second.timestamp)) return false;
+            if (!next->second.absent &&
+                !visit(key.assign(prefix).append(next->first), next->second.value, next->second.timestamp))
+                return false;
         }
         return true;
     };
@@ -122,7 +127,8 @@ bool StoreMemory::scanSegment(SegmentId id, const Segment& segment, std::string_
     return (segment.complete || scanStorage(id, from, to, storage, merge)) && visitMemoryUpTo(to);
 }
 
-void StoreMemory::scan(SegmentId first, SegmentId last, std::string_view from, Bytes to, Storage& storage, Visitor visit) const {
+void StoreMemory::scan(SegmentId first, SegmentId last, std::string_view from, Bytes to, Storage& storage,
+                       Visitor visit) const {
     if (to && *to < from) return;
     for (auto at = segments_.lower_bound(first); at != segments_.end() && at->first <= last; ++at) {
         if (!scanSegment(at->first, at->second, from, to, storage, visit)) return;
@@ -137,7 +143,8 @@ OwnedBytes StoreMemory::lastKey(Storage& storage) const {
     // Storage reads only forwards, so start from the greatest key that memory has.
     std::string from;
     if (rows != nullptr) {
-        const auto present = std::find_if(rows->rbegin(), rows->rend(), [](const auto& entry) { return !entry.second.absent; });
+        const auto present =
+            std::find_if(rows->rbegin(), rows->rend(), [](const auto& entry) { return !entry.second.absent; });
         if (present != rows->rend()) from = present->first;
     }
     OwnedBytes last;
@@ -151,7 +158,8 @@ OwnedBytes StoreMemory::lastKey(Storage& storage) const {
 void StoreMemory::forEach(Storage& storage, Visitor visit) const {
     for (const auto& [id, each] : segments_) {
         const Rows& rows = each.content->rows;
-        rows.forEach([&](std::string_view key, const Row& row) { return row.absent || visit(key, row.value, row.timestamp); });
+        rows.forEach(
+            [&](std::string_view key, const Row& row) { return row.absent || visit(key, row.value, row.timestamp); });
         if (each.complete) continue;
         scanStorage(id, "", std::nullopt, storage, [&](std::string_view key, std::string_view value, Millis timestamp) {
             return rows.find(key) != nullptr || visit(key, value, timestamp);
@@ -170,7 +178,8 @@ void StoreMemory::dropSegmentsBefore(SegmentId id) {
 void StoreMemory::saveSegment(SegmentId id, Segment& segment, WriteBatch& batch) {
     Content& content = segment.content.edit();
     account(segment, -kListedKeyOverhead * static_cast<std::int64_t>(content.changed.size() + content.erased.size()));
-    for (const std::string& key : std::exchange(content.erased, {})) batch.writes.push_back({storageKey(id, key), std::nullopt});
+    for (const std::string& key : std::exchange(content.erased, {}))
+        batch.writes.push_back({storageKey(id, key), std::nullopt});
     std::ranges::sort(content.changed);
     for (const std::string& key : std::exchange(content.changed, {})) {
         if (const Row* found = content.rows.find(key); found == nullptr || !found->unsaved) continue;
@@ -190,7 +199,8 @@ void StoreMemory::saveSegment(SegmentId id, Segment& segment, WriteBatch& batch)
 }
 
 void StoreMemory::save(WriteBatch& batch) {
-    for (const SegmentId id : std::exchange(dropped_, {})) batch.erased.push_back({storageKey(id, ""), storageKey(id + 1, "")});
+    for (const SegmentId id : std::exchange(dropped_, {}))
+        batch.erased.push_back({storageKey(id, ""), storageKey(id + 1, "")});
     for (auto& [id, each] : segments_) {
         if (!each.content->changed.empty() || !each.content->erased.empty()) saveSegment(id, each, batch);
     }

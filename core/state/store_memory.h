@@ -70,7 +70,8 @@ private:
 
     Segment& segment(SegmentId id);
     [[nodiscard]] std::string storageKey(SegmentId id, std::string_view key) const;
-    bool scanSegment(SegmentId id, const Segment& segment, std::string_view from, Bytes to, Storage& storage, Visitor visit) const;
+    bool scanSegment(SegmentId id, const Segment& segment, std::string_view from, Bytes to, Storage& storage,
+                     Visitor visit) const;
     bool scanStorage(SegmentId id, std::string_view from, Bytes to, Storage& storage, Visitor visit) const;
     Row& remember(Segment& segment, std::string_view key, Bytes value, Millis timestamp);
     void account(Segment& segment, std::int64_t bytes);

@@ -24,7 +24,8 @@ std::size_t suffixSizeOf(Layout layout) { return std::array<std::size_t, 4>{0, 1
 
 RowOrder orderOf(const StoreSpec& spec) {
     if (!spec.scanned && spec.layout != Layout::Versioned) return {};
-    return {spec.layout == Layout::KeyValue ? RowOrder::Kind::Total : RowOrder::Kind::WithinKey, suffixSizeOf(spec.layout)};
+    return {spec.layout == Layout::KeyValue ? RowOrder::Kind::Total : RowOrder::Kind::WithinKey,
+            suffixSizeOf(spec.layout)};
 }
 
 void appendNumbers(std::string& out, const std::vector<std::int64_t>& numbers) {
@@ -34,7 +35,8 @@ void appendNumbers(std::string& out, const std::vector<std::int64_t>& numbers) {
 
 std::vector<std::int64_t> readNumbers(ByteReader& reader) {
     std::vector<std::int64_t> numbers;
-    for (auto count = reader.number<std::uint32_t>(); count > 0 && reader.ok(); --count) numbers.push_back(reader.number<std::int64_t>());
+    for (auto count = reader.number<std::uint32_t>(); count > 0 && reader.ok(); --count)
+        numbers.push_back(reader.number<std::int64_t>());
     return numbers;
 }
 
@@ -43,7 +45,9 @@ std::vector<std::int64_t> readNumbers(ByteReader& reader) {
 StoreState::StoreState(const StoreSpec& spec, std::int32_t partition)
     : spec_(&spec),
       prefix_(storagePrefix(spec, partition)),
-      segmentLength_(spec.layout == Layout::Window || spec.layout == Layout::Session ? std::max(spec.retention / 2, kShortestSegment) : kNever),
+      segmentLength_(spec.layout == Layout::Window || spec.layout == Layout::Session
+                         ? std::max(spec.retention / 2, kShortestSegment)
+                         : kNever),
       rows_(prefix_ + kRowSpace, orderOf(spec)),
       byTime_(prefix_ + kTimeSpace, {RowOrder::Kind::Total}),
       cache_(StoreCache(spec.scanned)) {}
@@ -56,7 +60,9 @@ std::string_view StoreState::formattedKey(std::string_view key) const {
     return key.substr(0, key.size() - suffixSize() + (keepsTime ? sizeof(Millis) : 0));
 }
 
-std::string StoreState::signature() const { return absl::StrCat(std::to_underlying(spec_->layout), "/", segmentLength_, "/", spec_->indexedByTime); }
+std::string StoreState::signature() const {
+    return absl::StrCat(std::to_underlying(spec_->layout), "/", segmentLength_, "/", spec_->indexedByTime);
+}
 
 Result<std::optional<Checkpoint>> StoreState::readCheckpoint(Storage& storage) {
     std::string stored;
@@ -115,10 +121,13 @@ void StoreState::write(std::string_view key, Bytes value, Millis timestamp, Stor
         const std::string_view times = key.substr(key.size() - suffixSize(), spec_->layout == Layout::Session ? 16 : 8);
         byTime_.put(segment, pack(arena, times, key), value ? Bytes("") : std::nullopt, kNoTime);
     } else if (spec_->indexedByTime) {
-        const auto indexKey = [&](std::string_view rowValue) { return pack(arena, rowValue.substr(rowValue.size() - sizeof(Millis)), key); };
+        const auto indexKey = [&](std::string_view rowValue) {
+            return pack(arena, rowValue.substr(rowValue.size() - sizeof(Millis)), key);
+        };
         const Row* old = rows_.get(segment, key, storage);
         rowCount_ += (value ? 1 : 0) - (old != nullptr ? 1 : 0);
-        const Bytes before = old != nullptr ? Bytes(indexKey(old->value)) : std::nullopt, after = value.transform(indexKey);
+        const Bytes before = old != nullptr ? Bytes(indexKey(old->value)) : std::nullopt,
+                    after = value.transform(indexKey);
         if (before && before != after) byTime_.put(segment, *before, std::nullopt, kNoTime);
         if (after && before != after) byTime_.put(segment, *after, "", kNoTime);
     }
@@ -131,10 +140,11 @@ void StoreState::writeVersion(std::string_view key, Bytes value, Millis timestam
     if (horizon < 0) return;
     std::vector<std::string_view> unreachable;
     bool newest = true;
-    rows_.scan(0, 0, pack(arena, key, kNever - horizon), pack(arena, key, kNever), storage, [&](std::string_view rowKey, std::string_view, Millis) {
-        if (!std::exchange(newest, false)) unreachable.push_back(arena.copy(rowKey));
-        return true;
-    });
+    rows_.scan(0, 0, pack(arena, key, kNever - horizon), pack(arena, key, kNever), storage,
+               [&](std::string_view rowKey, std::string_view, Millis) {
+                   if (!std::exchange(newest, false)) unreachable.push_back(arena.copy(rowKey));
+                   return true;
+               });
     for (const std::string_view rowKey : unreachable) rows_.put(0, rowKey, std::nullopt, kNoTime);
 }
 

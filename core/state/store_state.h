@@ -53,14 +53,18 @@ public:
     /// The key of a row as the spec's key format has it.
     [[nodiscard]] std::string_view formattedKey(std::string_view key) const;
     /// The time in the key of a Window or Session row.
-    [[nodiscard]] Millis timeOf(std::string_view key) const { return readBigEndian<Millis>(key, key.size() - suffixSize()); }
+    [[nodiscard]] Millis timeOf(std::string_view key) const {
+        return readBigEndian<Millis>(key, key.size() - suffixSize());
+    }
 
 private:
     friend class Store;
     friend class VersionedStore;
 
     [[nodiscard]] bool segmented() const { return segmentLength_ != kNever; }
-    [[nodiscard]] StoreMemory::SegmentId segmentOf(std::string_view key) const { return segmented() ? timeOf(key) / segmentLength_ : 0; }
+    [[nodiscard]] StoreMemory::SegmentId segmentOf(std::string_view key) const {
+        return segmented() ? timeOf(key) / segmentLength_ : 0;
+    }
     /// Changes a row and its place in the time index.
     void write(std::string_view key, Bytes value, Millis timestamp, Storage& storage, Arena& arena);
     /// Adds a version, and removes those of the key that no read can reach.
@@ -85,6 +89,8 @@ private:
 
 /// A version's row has the key, then kNever less its timestamp, so that the newest comes first.
 /// A tombstone is a row whose own timestamp is kNoTime.
-inline Millis versionTime(std::string_view rowKey) { return kNever - readBigEndian<Millis>(rowKey, rowKey.size() - sizeof(Millis)); }
+inline Millis versionTime(std::string_view rowKey) {
+    return kNever - readBigEndian<Millis>(rowKey, rowKey.size() - sizeof(Millis));
+}
 
 }  // namespace weir

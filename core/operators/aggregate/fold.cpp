@@ -12,7 +12,8 @@ std::int64_t countIn(const Datum& agg, Arena& arena) {
     if (value.is(Kind::Int) || value.isNull()) return value.asInt();
     if (value.is(Kind::Double) && std::abs(value.asDouble()) < 1e18) return static_cast<std::int64_t>(value.asDouble());
     if (value.is(Kind::String) && absl::SimpleAtoi(value.asText(), &count)) return count;
-    throw RecordError("its store holds something other than a count. Give the node a new id, so that it starts with new state.");
+    throw RecordError(
+        "its store holds something other than a count. Give the node a new id, so that it starts with new state.");
 }
 
 }  // namespace
@@ -21,7 +22,9 @@ Datum Fold::counted(Context& context, const Datum& agg, std::int64_t change) con
     return Datum::ofValue(Value::ofInt(countIn(agg, context.arena()) + change), format);
 }
 
-Datum Fold::start(Context& context, const Record& record) const { return initial ? initial->value(context, {record}, format) : Datum(); }
+Datum Fold::start(Context& context, const Record& record) const {
+    return initial ? initial->value(context, {record}, format) : Datum();
+}
 
 Datum Fold::add(Context& context, const Record& record, const Datum& value, const Datum& agg) const {
     if (kind == Kind::Count) return counted(context, agg, 1);

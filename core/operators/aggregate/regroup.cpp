@@ -33,7 +33,9 @@ struct Change {
             if (byte < 0x80) break;
         }
         const Change both{reader.take(length >> 1), reader.rest()};
-        if (holds != kBoth || !reader.ok()) throw RecordError("its repartition topic holds something other than a table's changes. Give the node a new id.");
+        if (holds != kBoth || !reader.ok())
+            throw RecordError(
+                "its repartition topic holds something other than a table's changes. Give the node a new id.");
         return both;
     }
 };
@@ -48,11 +50,16 @@ struct GroupSelector {
             return;
         }
         Arena& arena = context.arena();
-        const auto groupOf = [&](const Datum& value) { return value.isNull() ? Bytes() : groupBy.key(context, {record, &value}, formats.key).bytes(arena); };
+        const auto groupOf = [&](const Datum& value) {
+            return value.isNull() ? Bytes() : groupBy.key(context, {record, &value}, formats.key).bytes(arena);
+        };
         const Bytes newGroup = groupOf(record.value), oldGroup = groupOf(record.oldValue);
-        const Bytes added = record.value.bytesAs(formats.value, arena), subtracted = record.oldValue.bytesAs(formats.value, arena);
+        const Bytes added = record.value.bytesAs(formats.value, arena),
+                    subtracted = record.oldValue.bytesAs(formats.value, arena);
         const auto send = [&](Bytes group, const Change& change) {
-            if (group) context.forward({Datum::ofBytes(group, formats.key), Datum::ofBytes(change.encode(arena), kBytesFormat), record.timestamp, record.headers, record.origin});
+            if (group)
+                context.forward({Datum::ofBytes(group, formats.key), Datum::ofBytes(change.encode(arena), kBytesFormat),
+                                 record.timestamp, record.headers, record.origin});
         };
         if (!newGroup && !oldGroup) context.stop(record.value.isNull() ? Cause::NullValue : Cause::NullKey, record);
         if (newGroup == oldGroup) {
@@ -75,7 +82,8 @@ struct GroupAggregator {
         const std::string_view key = record.key.bytes(context.arena()).value_or("");
         const auto old = store.get(key);
         Datum agg = valueOf(old, store);
-        if (change.subtracted && old) agg = fold.subtract(context, record, Datum::ofBytes(change.subtracted, rowFormat), agg);
+        if (change.subtracted && old)
+            agg = fold.subtract(context, record, Datum::ofBytes(change.subtracted, rowFormat), agg);
         if (change.added) agg = fold.add(context, record, Datum::ofBytes(change.added, rowFormat), agg);
         publish(context, store, key, agg, old, std::max(record.timestamp, old ? old->timestamp : 0), record);
     }
@@ -88,13 +96,16 @@ void planRegroup(NodePlanner& node, Fold fold) {
     const Formats grouped{node.format("keyFormat", kStringFormat), input.formats.value};
     const Formats carried{grouped.key, kBytesFormat};
     node.requestOldValues(input);
-    Edge changes = node.add(node.id(), input, processorOf(GroupSelector{node.formula("groupBy", sees::row(input.formats)), grouped}));
+    Edge changes = node.add(node.id(), input,
+                            processorOf(GroupSelector{node.formula("groupBy", sees::row(input.formats)), grouped}));
     changes.formats = carried;
     const TopicId topic = node.addRepartitionTopic(node.id() + "-repartition", carried);
     node.addSink(node.id() + "-aggregate-sink", {changes}, topic, NodePlanner::internalSink(topic));
     const Edge moved = node.addSource(node.id() + "-aggregate-source", {topic}, passThrough());
     const StoreId store = addTableStore(node, {grouped.key, fold.format});
-    node.output(node.asTable(node.add(node.id() + "-aggregate", moved, processorOf(GroupAggregator{store, std::move(fold), grouped.value}), {store}), store));
+    node.output(node.asTable(node.add(node.id() + "-aggregate", moved,
+                                      processorOf(GroupAggregator{store, std::move(fold), grouped.value}), {store}),
+                             store));
 }
 
 }  // namespace weir

@@ -16,13 +16,14 @@ std::shared_ptr<const Processor> sessionWindowAggregator(WindowedAggregate aggre
         absl::InlinedVector<StoredRow, 2> merged;
         Window session{time, time};
         Datum agg = self.fold.start(context, record);
-        store.scanKey(*key, {.from = time - gap, .oldestVisible = self.oldestVisible(store), .lastStart = time + gap}, [&](const StoredRow& row) {
-            const Window other = *store.keyOf(row.key).window();
-            session = {std::min(session.start, other.start), std::max(session.end, other.end)};
-            agg = self.fold.merge(context, record, agg, valueOf(row, store));
-            merged.push_back(row);
-            return true;
-        });
+        store.scanKey(*key, {.from = time - gap, .oldestVisible = self.oldestVisible(store), .lastStart = time + gap},
+                      [&](const StoredRow& row) {
+                          const Window other = *store.keyOf(row.key).window();
+                          session = {std::min(session.start, other.start), std::max(session.end, other.end)};
+                          agg = self.fold.merge(context, record, agg, valueOf(row, store));
+                          merged.push_back(row);
+                          return true;
+                      });
         const std::string_view rowKey = store.sessionKey(*key, session);
         if (session.end <= lastClosed || (merged.empty() && self.hasLeftStore(store, rowKey, session.end))) {
             context.late(record, session.end + self.windows.closesAfter(), now);
@@ -35,7 +36,8 @@ std::shared_ptr<const Processor> sessionWindowAggregator(WindowedAggregate aggre
         for (const StoredRow& row : merged) {
             if (!inPlace) publish(context, store, row.key, {}, row, time, record);
         }
-        publish(context, store, rowKey, result, inPlace && !merged.empty() ? std::optional(merged[0]) : std::nullopt, time, record);
+        publish(context, store, rowKey, result, inPlace && !merged.empty() ? std::optional(merged[0]) : std::nullopt,
+                time, record);
         self.emitClosed(context, store, lastClosed, record);
     });
 }

@@ -7,8 +7,16 @@ namespace {
 /// and exists once it holds a record. A stored window's timestamp is that of its latest record.
 class SlidingUpdate {
 public:
-    SlidingUpdate(const WindowedAggregate& aggregate, Context& context, Store& store, const Record& record, std::string_view key, Millis closeTime)
-        : aggregate_(aggregate), context_(context), store_(store), record_(record), key_(key), time_(record.timestamp), size_(aggregate.windows.size), closeTime_(closeTime) {}
+    SlidingUpdate(const WindowedAggregate& aggregate, Context& context, Store& store, const Record& record,
+                  std::string_view key, Millis closeTime)
+        : aggregate_(aggregate),
+          context_(context),
+          store_(store),
+          record_(record),
+          key_(key),
+          time_(record.timestamp),
+          size_(aggregate.windows.size),
+          closeTime_(closeTime) {}
 
     void applyToFullWindows() {
         std::optional<StoredRow> before;
@@ -29,7 +37,8 @@ public:
         });
         if (repeatedTime) return;
         if (previousTime_ && *previousTime_ + 1 + size_ >= time_) openPreviousRightWindow();
-        if (!hasLeftWindow) addTo(time_ - size_, previousTime_ && *previousTime_ >= time_ - size_ ? before : std::nullopt, false);
+        if (!hasLeftWindow)
+            addTo(time_ - size_, previousTime_ && *previousTime_ >= time_ - size_ ? before : std::nullopt, false);
         openRightWindow();
     }
 
@@ -62,7 +71,8 @@ private:
         });
     }
 
-    /// Adds the record to `base`, which is this window's row if `isOwnRow`, and otherwise what a new window starts from.
+    /// Adds the record to `base`, which is this window's row if `isOwnRow`, and otherwise what a new window starts
+    /// from.
     void addTo(Millis start, const std::optional<StoredRow>& base, bool isOwnRow) {
         const std::string_view rowKey = store_.windowKey(key_, start);
         if (start + size_ < closeTime_ || aggregate_.hasLeftStore(store_, rowKey, start)) {
@@ -80,7 +90,8 @@ private:
 
     void openRightWindow() {
         if (!later_ || later_->timestamp <= time_ || std::ranges::contains(starts_, time_ + 1)) return;
-        publish(context_, store_, store_.windowKey(key_, time_ + 1), valueOf(later_, store_), std::nullopt, later_->timestamp, record_);
+        publish(context_, store_, store_.windowKey(key_, time_ + 1), valueOf(later_, store_), std::nullopt,
+                later_->timestamp, record_);
     }
 
     const WindowedAggregate& aggregate_;

@@ -10,7 +10,8 @@ std::shared_ptr<const Processor> timeWindowAggregator(WindowedAggregate aggregat
         Store store = context.store(self.storeId);
         const Millis now = context.advance(self.streamTime, record.timestamp);
         const Millis lastClosed = now - windows.grace - windows.size;
-        Millis start = std::max<Millis>(0, record.timestamp - windows.size + windows.advance) / windows.advance * windows.advance;
+        Millis start =
+            std::max<Millis>(0, record.timestamp - windows.size + windows.advance) / windows.advance * windows.advance;
         bool taken = false, missed = false;
         for (; start <= record.timestamp; start += windows.advance) {
             const std::string_view rowKey = store.windowKey(*key, start);
@@ -23,7 +24,9 @@ std::shared_ptr<const Processor> timeWindowAggregator(WindowedAggregate aggregat
             const Datum result = self.fold.add(context, record, record.value, valueOf(old, store));
             publish(context, store, rowKey, result, old, std::max(record.timestamp, old ? old->timestamp : 0), record);
         }
-        if (missed) taken ? context.stop(Cause::Late, record) : context.late(record, start - windows.advance + windows.size + windows.grace, now);
+        if (missed)
+            taken ? context.stop(Cause::Late, record)
+                  : context.late(record, start - windows.advance + windows.size + windows.grace, now);
         self.emitClosed(context, store, lastClosed, record);
     });
 }

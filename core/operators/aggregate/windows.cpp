@@ -16,17 +16,29 @@ SettingSpec onlyFor(std::vector<std::string> types, SettingSpec setting) {
 }  // namespace
 
 SettingSpec windowSetting() {
-    return {.name = "window", .type = SettingType::Object, .help = "Aggregates each window of event time apart.",
-            .fields = {{.name = "type", .type = SettingType::Choice, .help = "The kind of window.", .required = true, .choices = {kWindowTypes.begin(), kWindowTypes.end()}},
-                       onlyFor({"tumbling", "hopping", "sliding"}, duration("size", "The window's length; for sliding windows, the largest difference in time.", "5m")),
-                       onlyFor({"hopping"}, duration("advance", "How often a window starts.", "1m")),
-                       onlyFor({"session"}, duration("gap", "The longest pause within a session.", "30m")),
-                       required(duration("grace", "How long after its end a window still takes records.", "1m")),
-                       duration("retention", "How long windows stay in the store; the least that works if not stated.", "1d")}};
+    return {
+        .name = "window",
+        .type = SettingType::Object,
+        .help = "Aggregates each window of event time apart.",
+        .fields = {
+            {.name = "type",
+             .type = SettingType::Choice,
+             .help = "The kind of window.",
+             .required = true,
+             .choices = {kWindowTypes.begin(), kWindowTypes.end()}},
+            onlyFor(
+                {"tumbling", "hopping", "sliding"},
+                duration("size", "The window's length; for sliding windows, the largest difference in time.", "5m")),
+            onlyFor({"hopping"}, duration("advance", "How often a window starts.", "1m")),
+            onlyFor({"session"}, duration("gap", "The longest pause within a session.", "30m")),
+            required(duration("grace", "How long after its end a window still takes records.", "1m")),
+            duration("retention", "How long windows stay in the store; the least that works if not stated.", "1d")}};
 }
 
 SettingSpec onLateSetting() {
-    return {.name = "onLate", .type = SettingType::ErrorPolicy, .help = "What happens to a record that no window takes any more; it is skipped if not stated."};
+    return {.name = "onLate",
+            .type = SettingType::ErrorPolicy,
+            .help = "What happens to a record that no window takes any more; it is skipped if not stated."};
 }
 
 std::optional<Windows> Windows::of(const NodePlanner& node) {
@@ -35,17 +47,25 @@ std::optional<Windows> Windows::of(const NodePlanner& node) {
         for (const char* setting : {"emit", "onLate"}) node.forbid(setting, "it needs a 'window'.");
         return std::nullopt;
     }
-    Windows read{.type = toChoice<Type>(window["type"], kWindowTypes), .grace = NodePlanner::duration(window["grace"]), .emitOnClose = node["emit"].string() == "close"};
+    Windows read{.type = toChoice<Type>(window["type"], kWindowTypes),
+                 .grace = NodePlanner::duration(window["grace"]),
+                 .emitOnClose = node["emit"].string() == "close"};
     read.size = NodePlanner::duration(window[read.type == Type::Session ? "gap" : "size"]);
     read.advance = read.type == Type::Hopping ? NodePlanner::duration(window["advance"]) : read.size;
     const Millis least = read.size * (read.type == Type::Sliding ? 2 : 1) + read.grace;
     read.retention = window.has("retention") ? NodePlanner::duration(window["retention"]) : least;
-    if (read.size == 0 && read.type != Type::Session) NodePlanner::refuse("window", "size: is 0. Make it at least 1ms.");
-    if (read.type == Type::Hopping && (read.advance == 0 || read.advance > read.size)) NodePlanner::refuse("window", "advance: must be from 1ms up to the size.");
+    if (read.size == 0 && read.type != Type::Session)
+        NodePlanner::refuse("window", "size: is 0. Make it at least 1ms.");
+    if (read.type == Type::Hopping && (read.advance == 0 || read.advance > read.size))
+        NodePlanner::refuse("window", "advance: must be from 1ms up to the size.");
     if (read.type == Type::Hopping && read.size / read.advance > kMostWindowsOfRecord) {
-        NodePlanner::refuse("window", absl::StrCat("advance: puts each record in more windows than the limit of ", kMostWindowsOfRecord, ". Make it longer."));
+        NodePlanner::refuse("window", absl::StrCat("advance: puts each record in more windows than the limit of ",
+                                                   kMostWindowsOfRecord, ". Make it longer."));
     }
-    if (read.retention < least) NodePlanner::refuse("window", absl::StrCat("retention: would drop windows that are still in use. Make it at least ", formatDuration(least), "."));
+    if (read.retention < least)
+        NodePlanner::refuse("window",
+                            absl::StrCat("retention: would drop windows that are still in use. Make it at least ",
+                                         formatDuration(least), "."));
     return read;
 }
 
@@ -58,8 +78,14 @@ StoreSpec Windows::store(std::string name, Formats formats) const {
     const bool sessions = type == Type::Session, readsRanges = sessions || type == Type::Sliding;
     formats.key.windowing = sessions ? Format::Windowing::Session : Format::Windowing::Time;
     formats.key.windowSize = sessions ? 0 : size;
-    return {.name = std::move(name), .layout = sessions ? StoreSpec::Layout::Session : StoreSpec::Layout::Window, .formats = formats, .retention = retention,
-            .keptLonger = readsRanges ? size + 1 : 0, .scanned = readsRanges, .indexedByTime = emitOnClose, .cached = !(emitOnClose && readsRanges)};
+    return {.name = std::move(name),
+            .layout = sessions ? StoreSpec::Layout::Session : StoreSpec::Layout::Window,
+            .formats = formats,
+            .retention = retention,
+            .keptLonger = readsRanges ? size + 1 : 0,
+            .scanned = readsRanges,
+            .indexedByTime = emitOnClose,
+            .cached = !(emitOnClose && readsRanges)};
 }
 
 Bytes WindowedAggregate::keyOf(Context& context, const Record& record) const {

@@ -1,5 +1,5 @@
-// Two tables by foreign key. Left rows subscribe, through a topic, to the right row that they name, and its task answers
-// through another topic. An answer counts only while the left row is still the one that asked.
+// Two tables by foreign key. Left rows subscribe, through a topic, to the right row that they name, and its task
+// answers through another topic. An answer counts only while the left row is still the one that asked.
 #include "core/operators/join/join.h"
 #include "core/operators/join/subscription.h"
 #include "core/operators/materialize.h"
@@ -30,12 +30,15 @@ struct ForeignKeyJoin {
             return;
         }
         Arena& arena = context.arena();
-        const auto foreignKey = [&](const Datum& value) { return value.isNull() ? Datum() : on.key(context, {record, &value}, right.formats.key); };
+        const auto foreignKey = [&](const Datum& value) {
+            return value.isNull() ? Datum() : on.key(context, {record, &value}, right.formats.key);
+        };
         const Datum oldKey = foreignKey(record.oldValue), newKey = foreignKey(record.value);
         const std::string_view primaryKey = *record.key.bytes(arena);
         const Bytes hash = fingerprint(record.value.bytesAs(left.formats.value, arena), arena);
         const auto send = [&](const Datum& key, Instruction instruction) {
-            context.forward(message(record, key, Subscription{instruction, hash, primaryKey, context.partition()}.encode(arena)));
+            context.forward(
+                message(record, key, Subscription{instruction, hash, primaryKey, context.partition()}.encode(arena)));
         };
         const bool inner = joiner.type == JoinType::Inner;
         const bool moved = !oldKey.isNull() && oldKey.bytes(arena) != newKey.bytes(arena);
@@ -49,7 +52,9 @@ struct ForeignKeyJoin {
         send(newKey, mustAnswer ? Instruction::AlwaysAnswer : Instruction::AnswerIfPresent);
     }
 
-    static std::string_view rowPrefix(std::string_view foreignKey, Arena& arena) { return pack(arena, static_cast<std::int32_t>(foreignKey.size()), foreignKey); }
+    static std::string_view rowPrefix(std::string_view foreignKey, Arena& arena) {
+        return pack(arena, static_cast<std::int32_t>(foreignKey.size()), foreignKey);
+    }
 
     void receive(Context& context, const Record& record) const {
         Arena& arena = context.arena();
@@ -57,7 +62,9 @@ struct ForeignKeyJoin {
             const Bytes bytes = record.value.bytes(arena);
             const Subscription subscription = Subscription::decode(bytes.value_or(""));
             const bool leaves = subscription.instruction <= Instruction::LeaveAndAnswer;
-            context.store(subscriptions).put(pack(arena, rowPrefix(*foreignKey, arena), subscription.primaryKey), leaves ? Bytes() : bytes, record.timestamp, record);
+            context.store(subscriptions)
+                .put(pack(arena, rowPrefix(*foreignKey, arena), subscription.primaryKey), leaves ? Bytes() : bytes,
+                     record.timestamp, record);
         }
         context.forward(record);
     }
@@ -66,7 +73,8 @@ struct ForeignKeyJoin {
     void respond(Context& context, const Record& cause, const Subscription& to, const Datum& rightValue) const {
         Arena& arena = context.arena();
         const SubscriptionResponse response{to.fingerprint, rightValue.bytesAs(right.formats.value, arena)};
-        context.forward(message(cause, Datum::ofBytes(to.primaryKey, left.formats.key), pack(arena, to.primaryPartition, response.encode(arena))));
+        context.forward(message(cause, Datum::ofBytes(to.primaryKey, left.formats.key),
+                                pack(arena, to.primaryPartition, response.encode(arena))));
     }
 
     void answer(Context& context, const Record& record) const {
@@ -79,7 +87,8 @@ struct ForeignKeyJoin {
         }
         Record cause = record;
         if (!value.isNull()) cause.timestamp = std::max(record.timestamp, time);
-        respond(context, cause, subscription, subscription.instruction == Instruction::LeaveAndAnswer ? Datum() : value);
+        respond(context, cause, subscription,
+                subscription.instruction == Instruction::LeaveAndAnswer ? Datum() : value);
     }
 
     void notifySubscribers(Context& context, const Record& record) const {
@@ -96,7 +105,8 @@ struct ForeignKeyJoin {
 
     void sendResponse(Context& context, const Record& record) const {
         const std::string_view bytes = *record.value.bytes(context.arena());
-        context.send({responses, readBigEndian<std::int32_t>(bytes)}, record.key.bytes(context.arena()), bytes.substr(sizeof(std::int32_t)), record);
+        context.send({responses, readBigEndian<std::int32_t>(bytes)}, record.key.bytes(context.arena()),
+                     bytes.substr(sizeof(std::int32_t)), record);
     }
 
     void resolve(Context& context, const Record& record) const {
@@ -108,7 +118,9 @@ struct ForeignKeyJoin {
             return;
         }
         const bool deleted = !response.rightValue && (joiner.type == JoinType::Inner || current.isNull());
-        context.forward(record.withValue(deleted ? Datum() : joiner.join(context, record, current, Datum::ofBytes(response.rightValue, right.formats.value))));
+        context.forward(record.withValue(
+            deleted ? Datum()
+                    : joiner.join(context, record, current, Datum::ofBytes(response.rightValue, right.formats.value))));
     }
 };
 
@@ -123,21 +135,31 @@ void planForeignKeyJoin(NodePlanner& node, const Joiner& joiner) {
     const Formats asking{right.formats.key, kBytesFormat}, answering{left.formats.key, kBytesFormat};
     const TopicId registrations = node.addRepartitionTopic(name + "registration-topic", asking);
     const auto join = std::make_shared<const ForeignKeyJoin>(
-        joiner, node.formula("on", sees::row(left.formats)), left, right, node.addStore({.name = name + "store", .scanned = true, .opaque = true, .logsHeaders = true}),
-        addTableStore(node, {left.formats.key, joiner.format}), node.addRepartitionTopic(name + "response-topic", answering));
-    const auto step = [&](auto method) { return processorOf([join, method](Context& context, const Record& record) { ((*join).*method)(context, record); }); };
+        joiner, node.formula("on", sees::row(left.formats)), left, right,
+        node.addStore({.name = name + "store", .scanned = true, .opaque = true, .logsHeaders = true}),
+        addTableStore(node, {left.formats.key, joiner.format}),
+        node.addRepartitionTopic(name + "response-topic", answering));
+    const auto step = [&](auto method) {
+        return processorOf(
+            [join, method](Context& context, const Record& record) { ((*join).*method)(context, record); });
+    };
     node.coPartition(right, registrations);
     node.coPartition(left, join->responses);
 
     Edge asked = node.add(name + "registration-processor", left, step(&ForeignKeyJoin::subscribe));
     asked.formats = asking;
     node.addSink(name + "registration-sink", {asked}, registrations, NodePlanner::internalSink(registrations));
-    const Edge received = node.add(name + "receive", node.addSource(name + "registration-source", {registrations}, passThrough()), step(&ForeignKeyJoin::receive), {join->subscriptions});
+    const Edge received =
+        node.add(name + "receive", node.addSource(name + "registration-source", {registrations}, passThrough()),
+                 step(&ForeignKeyJoin::receive), {join->subscriptions});
     Edge answered = node.add(name + "join-foreign", received, step(&ForeignKeyJoin::answer), right.viewStores);
     answered.formats = answering;
-    const Edge notified = node.add(node.id() + "-foreign-join-subscription", right, step(&ForeignKeyJoin::notifySubscribers), {join->subscriptions});
+    const Edge notified = node.add(node.id() + "-foreign-join-subscription", right,
+                                   step(&ForeignKeyJoin::notifySubscribers), {join->subscriptions});
     node.addSink(name + "response-sink", {answered, notified}, join->responses, step(&ForeignKeyJoin::sendResponse));
-    const Edge resolved = node.add(name + "response-resolver", node.addSource(name + "response-source", {join->responses}, passThrough()), step(&ForeignKeyJoin::resolve), left.viewStores);
+    const Edge resolved =
+        node.add(name + "response-resolver", node.addSource(name + "response-source", {join->responses}, passThrough()),
+                 step(&ForeignKeyJoin::resolve), left.viewStores);
     node.output(addTableWriter(node, node.id() + "-result", withValueFormat(resolved, joiner.format), join->results));
 }
 

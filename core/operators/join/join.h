@@ -16,10 +16,13 @@ struct Joiner {
         return value.value(context, {.record = record, .left = &left, .right = &right}, format);
     }
     /// For the processor of one side.
-    [[nodiscard]] Datum joinFrom(bool isLeft, Context& context, const Record& record, const Datum& own, const Datum& other) const {
+    [[nodiscard]] Datum joinFrom(bool isLeft, Context& context, const Record& record, const Datum& own,
+                                 const Datum& other) const {
         return isLeft ? join(context, record, own, other) : join(context, record, other, own);
     }
-    [[nodiscard]] bool keepsUnmatched(bool isLeft) const { return type == JoinType::Outer || (type == JoinType::Left && isLeft); }
+    [[nodiscard]] bool keepsUnmatched(bool isLeft) const {
+        return type == JoinType::Outer || (type == JoinType::Left && isLeft);
+    }
 };
 
 void planStreamStreamJoin(NodePlanner& node, const Joiner& joiner);

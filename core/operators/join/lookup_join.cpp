@@ -38,15 +38,19 @@ struct DelayedLookup {
     void operator()(Context& context, const Record& record) const {
         constexpr std::uint8_t kPrefix = 0;
         constexpr std::size_t kKeyStart = sizeof(kPrefix) + sizeof(Millis);
-        if (record.key.isNull() || record.value.isNull() || record.timestamp < context.advance(streamTime, record.timestamp) - grace) {
+        if (record.key.isNull() || record.value.isNull() ||
+            record.timestamp < context.advance(streamTime, record.timestamp) - grace) {
             lookup(context, record);
             return;
         }
         Arena& arena = context.arena();
         Store buffer = context.store(store);
         const Formats& formats = buffer.spec().formats;
-        const BufferedRecord entry{record.timestamp, record.origin, record.headers, {}, record.value.bytesAs(formats.value, arena)};
-        buffer.put(pack(arena, kPrefix, record.timestamp, *record.key.bytesAs(formats.key, arena), context.nextSequence(sequence)), entry.encode(context), record.timestamp, record);
+        const BufferedRecord entry{
+            record.timestamp, record.origin, record.headers, {}, record.value.bytesAs(formats.value, arena)};
+        buffer.put(pack(arena, kPrefix, record.timestamp, *record.key.bytesAs(formats.key, arena),
+                        context.nextSequence(sequence)),
+                   entry.encode(context), record.timestamp, record);
 
         const Millis due = context.clock(streamTime) - grace;
         if (record.timestamp > due) context.stop(Cause::Held, record);
@@ -56,7 +60,9 @@ struct DelayedLookup {
         for (const StoredRow& row : rows) {
             const Arena::Scope oneRow(arena);
             buffer.put(row.key, std::nullopt, record.timestamp, record);
-            const Record held = BufferedRecord::decode(row.value, context).toRecord(row.key.substr(kKeyStart, row.key.size() - kKeyStart - sizeof(std::int32_t)), formats);
+            const Record held =
+                BufferedRecord::decode(row.value, context)
+                    .toRecord(row.key.substr(kKeyStart, row.key.size() - kKeyStart - sizeof(std::int32_t)), formats);
             context.attempt(held, [&] { lookup(context, held); });
         }
     }
@@ -69,7 +75,8 @@ void planLookupJoin(NodePlanner& node, const Joiner& joiner) {
     const bool global = table.kind == Edge::Kind::GlobalTable;
     const Edge stream = global ? node.stream(0) : node.repartitionIfRekeyed(node.id(), node.stream(0));
     if (!global) node.coPartition({stream, table});
-    if (global && stream.formats.key != table.formats.key) node.require("on", "The sides' key formats differ, so say how to compute the global table's key.");
+    if (global && stream.formats.key != table.formats.key)
+        node.require("on", "The sides' key formats differ, so say how to compute the global table's key.");
     if (table.formats.key.windowed()) node.forbid("on", "a windowed key cannot be computed.");
 
     const Lookup lookup{joiner, table.view, node.optionalFormula("on", sees::row(stream.formats)), table.formats.key};
@@ -77,9 +84,14 @@ void planLookupJoin(NodePlanner& node, const Joiner& joiner) {
     std::shared_ptr<const Processor> processor = processorOf(lookup);
     if (node.has("grace")) {
         const Millis grace = NodePlanner::duration(node["grace"]);
-        if (grace > *table.history) NodePlanner::refuse("grace", absl::StrCat("is longer than the table's history of ", formatDuration(*table.history), ". Shorten it, or lengthen that."));
-        stores.push_back(node.addStore({.name = node.id() + "-Buffer", .formats = stream.formats, .scanned = true, .opaque = true}));
-        processor = processorOf(DelayedLookup{lookup, stores.back(), node.addClock(node.id() + "/time"), node.addClock(node.id() + "/sequence"), grace});
+        if (grace > *table.history)
+            NodePlanner::refuse("grace",
+                                absl::StrCat("is longer than the table's history of ", formatDuration(*table.history),
+                                             ". Shorten it, or lengthen that."));
+        stores.push_back(
+            node.addStore({.name = node.id() + "-Buffer", .formats = stream.formats, .scanned = true, .opaque = true}));
+        processor = processorOf(DelayedLookup{lookup, stores.back(), node.addClock(node.id() + "/time"),
+                                              node.addClock(node.id() + "/sequence"), grace});
     }
     const Edge joined = node.add(node.id(), stream, std::move(processor), std::move(stores));
     if (joiner.type == JoinType::Left) node.builder().acceptNullKeys(joined.node);

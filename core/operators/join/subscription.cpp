@@ -13,7 +13,10 @@ constexpr std::uint8_t kNoFingerprint = 0x80;
 /// Weir's own flag. Kafka Streams cannot tell an empty right value from none.
 constexpr std::uint8_t kEmptyValue = 0x40;
 
-[[noreturn]] void refuseMessage() { throw RecordError("its internal topic holds something other than a foreign-key join's messages. Give the node a new id."); }
+[[noreturn]] void refuseMessage() {
+    throw RecordError(
+        "its internal topic holds something other than a foreign-key join's messages. Give the node a new id.");
+}
 
 std::uint64_t littleEndianWord(std::string_view bytes, std::size_t at) {
     std::array<char, sizeof(std::uint64_t)> word{};
@@ -50,20 +53,23 @@ Bytes fingerprint(Bytes value, Arena& arena) {
 
 std::string_view Subscription::encode(Arena& arena) const {
     constexpr std::uint8_t kVersion = 1;
-    return pack(arena, static_cast<std::uint8_t>(kVersion | (fingerprint ? 0 : kNoFingerprint)), std::to_underlying(instruction), fingerprint.value_or(""), primaryKey, primaryPartition);
+    return pack(arena, static_cast<std::uint8_t>(kVersion | (fingerprint ? 0 : kNoFingerprint)),
+                std::to_underlying(instruction), fingerprint.value_or(""), primaryKey, primaryPartition);
 }
 
 Subscription Subscription::decode(std::string_view bytes) {
     ByteReader reader(bytes);
     const auto version = reader.number<std::uint8_t>();
-    const Subscription read{static_cast<Instruction>(reader.number<std::uint8_t>()), (version & kNoFingerprint) != 0 ? Bytes() : reader.take(kFingerprintSize),
+    const Subscription read{static_cast<Instruction>(reader.number<std::uint8_t>()),
+                            (version & kNoFingerprint) != 0 ? Bytes() : reader.take(kFingerprintSize),
                             reader.take(reader.rest().size() - sizeof(std::int32_t)), reader.number<std::int32_t>()};
     if (!reader.ok()) refuseMessage();
     return read;
 }
 
 std::string_view SubscriptionResponse::encode(Arena& arena) const {
-    const auto flags = static_cast<std::uint8_t>((fingerprint ? 0 : kNoFingerprint) | (rightValue && rightValue->empty() ? kEmptyValue : 0));
+    const auto flags = static_cast<std::uint8_t>((fingerprint ? 0 : kNoFingerprint) |
+                                                 (rightValue && rightValue->empty() ? kEmptyValue : 0));
     return pack(arena, flags, fingerprint.value_or(""), rightValue.value_or(""));
 }
 

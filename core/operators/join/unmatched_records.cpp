@@ -22,17 +22,19 @@ void UnmatchedRecords::hold(Context& context, const Entry& entry, const Record& 
     Store store = context.store(storeId);
     const std::string_view rowKey = pack(arena, entry.time, sideByte(entry.isLeft), entry.key);
     const auto old = store.get(rowKey);
-    store.put(rowKey,
-              pack(arena, kListMarker, old ? lengthOfList(old->value) + 1 : 1, old ? old->value.substr(kListHeadSize) : "",
-                   static_cast<std::int32_t>(entry.value.size() + 1), sideByte(entry.isLeft), entry.value),
-              cause.timestamp, cause);
+    store.put(
+        rowKey,
+        pack(arena, kListMarker, old ? lengthOfList(old->value) + 1 : 1, old ? old->value.substr(kListHeadSize) : "",
+             static_cast<std::int32_t>(entry.value.size() + 1), sideByte(entry.isLeft), entry.value),
+        cause.timestamp, cause);
     Millis& earliest = context.clock(gate);
     earliest = earliest == kNoTime ? entry.time : std::min(earliest, entry.time);
     Millis& released = context.clock(releasedBefore[sideByte(entry.isLeft)]);
     released = std::min(released, entry.time);
 }
 
-void UnmatchedRecords::cancel(Context& context, Millis time, bool isLeft, std::string_view key, const Record& cause) const {
+void UnmatchedRecords::cancel(Context& context, Millis time, bool isLeft, std::string_view key,
+                              const Record& cause) const {
     Store store = context.store(storeId);
     const std::string_view rowKey = pack(context.arena(), time, sideByte(isLeft), key);
     if (store.get(rowKey)) store.put(rowKey, std::nullopt, cause.timestamp, cause);
@@ -46,20 +48,23 @@ Millis UnmatchedRecords::nextGate(Context& context, Store& store, Millis now) co
     StoredRow later;
     for (const bool isLeft : {false, true}) {
         std::optional<StoredRow> firstOpen;
-        store.scan(pack(context.arena(), std::max<Millis>(0, now - waits[sideByte(isLeft)])), std::nullopt, [&](const StoredRow& row) {
-            if (isLeftRow(row) == isLeft) firstOpen = row;
-            return !firstOpen;
-        });
+        store.scan(pack(context.arena(), std::max<Millis>(0, now - waits[sideByte(isLeft)])), std::nullopt,
+                   [&](const StoredRow& row) {
+                       if (isLeftRow(row) == isLeft) firstOpen = row;
+                       return !firstOpen;
+                   });
         if (!firstOpen) return timeOfRow(*last);
         if (firstOpen->key > later.key) later = *firstOpen;
     }
     Millis next = timeOfRow(later.key);
     if (lengthOfList(later.value) > 1) return next;
-    store.scan(pack(context.arena(), later.key, std::uint8_t{0}), std::nullopt, [&](const StoredRow& row) { return next = timeOfRow(row.key), false; });
+    store.scan(pack(context.arena(), later.key, std::uint8_t{0}), std::nullopt,
+               [&](const StoredRow& row) { return next = timeOfRow(row.key), false; });
     return next;
 }
 
-std::vector<UnmatchedRecords::Entry> UnmatchedRecords::takeDue(Context& context, bool isLeft, const Record& trigger) const {
+std::vector<UnmatchedRecords::Entry> UnmatchedRecords::takeDue(Context& context, bool isLeft,
+                                                               const Record& trigger) const {
     const Millis now = trigger.timestamp;
     if (context.clock(gate) == kNoTime || context.clock(gate) + waits[sideByte(isLeft)] >= now) return {};
     Store store = context.store(storeId);
@@ -80,7 +85,8 @@ std::vector<UnmatchedRecords::Entry> UnmatchedRecords::takeDue(Context& context,
         store.put(row.key, std::nullopt, trigger.timestamp, trigger);
         for (ByteReader list(row.value.substr(kListHeadSize)); !list.rest().empty();) {
             const std::string_view item = list.sized().value_or("");
-            if (!item.empty()) due.push_back({timeOfRow(row.key), isLeftRow(row), row.key.substr(sizeof(Millis) + 1), item.substr(1)});
+            if (!item.empty())
+                due.push_back({timeOfRow(row.key), isLeftRow(row), row.key.substr(sizeof(Millis) + 1), item.substr(1)});
         }
     }
     return due;

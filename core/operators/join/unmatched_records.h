@@ -18,7 +18,8 @@ struct UnmatchedRecords {
     };
 
     StoreId storeId;
-    ClockId gate;  ///< Kafka Streams looks for due records only once stream time is well past this; kNoTime stands for none.
+    ClockId gate;  ///< Kafka Streams looks for due records only once stream time is well past this; kNoTime stands for
+                   ///< none.
     std::array<ClockId, 2> releasedBefore;
     std::array<Millis, 2> waits;  ///< A side's reach plus the grace.
 

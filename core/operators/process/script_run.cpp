@@ -8,14 +8,19 @@ namespace {
 class StoreBackedHost final : public ScriptHost {
 public:
     StoreBackedHost(const ScriptSetting& setting, Context& context, const Operands& operands)
-        : setting_(setting), context_(context), arena_(context.arena()), operands_(operands), record_(operands.record) {}
+        : setting_(setting),
+          context_(context),
+          arena_(context.arena()),
+          operands_(operands),
+          record_(operands.record) {}
 
     bool forwarded = false;
 
     Value get(std::size_t target, Value key) override {
         const ScriptSetting::Target& named = setting_.targets[target];
         const std::string_view bytes = keyBytes(target, key);
-        if (named.table) return named.table->find(context_, Datum::ofBytes(bytes, named.keyFormat), kNever).value.value(arena_);
+        if (named.table)
+            return named.table->find(context_, Datum::ofBytes(bytes, named.keyFormat), kNever).value.value(arena_);
         Store store = storeOf(target);
         const auto row = store.get(bytes);
         return row ? valueIn(store, *row) : Value();
@@ -24,7 +29,8 @@ public:
     Value all(std::size_t target) override { return rows(target, "", std::nullopt, ""); }
 
     Value range(std::size_t target, Value from, Value to) override {
-        return rows(target, from.isNull() ? "" : keyBytes(target, from), to.isNull() ? Bytes() : keyBytes(target, to), "");
+        return rows(target, from.isNull() ? "" : keyBytes(target, from), to.isNull() ? Bytes() : keyBytes(target, to),
+                    "");
     }
 
     Value prefix(std::size_t target, Value start) override {
@@ -32,15 +38,18 @@ public:
         return rows(target, bytes, std::nullopt, bytes);
     }
 
-    void put(std::size_t target, Value key, Value value) override { write(storeOf(target), keyBytes(target, key), value); }
+    void put(std::size_t target, Value key, Value value) override {
+        write(storeOf(target), keyBytes(target, key), value);
+    }
 
     Value fetch(std::size_t target, Value key, std::int64_t fromMs, std::int64_t toMs) override {
         Store store = storeOf(target);
         Items items;
-        store.scanKey(keyBytes(target, key), {fromMs, toMs, store.clock() - store.spec().retention + 1}, [&](const StoredRow& row) {
-            items.push_back(entry("ts", Value::ofInt(store.timeOf(row)), valueIn(store, row)));
-            return true;
-        });
+        store.scanKey(keyBytes(target, key), {fromMs, toMs, store.clock() - store.spec().retention + 1},
+                      [&](const StoredRow& row) {
+                          items.push_back(entry("ts", Value::ofInt(store.timeOf(row)), valueIn(store, row)));
+                          return true;
+                      });
         return listOf(items);
     }
 
@@ -55,24 +64,30 @@ public:
         const Result<Headers> written = headers ? headersFromMap(*headers, arena_) : record_.headers;
         if (!written) throw RecordError("forward: " + written.error().message + ".");
         forwarded = true;
-        context_.forward({outputKey(key), operands_.datumOf(value, setting_.output.value), checkedTime(timeMs.value_or(record_.timestamp)), *written, record_.origin});
+        context_.forward({outputKey(key), operands_.datumOf(value, setting_.output.value),
+                          checkedTime(timeMs.value_or(record_.timestamp)), *written, record_.origin});
     }
 
 private:
     using Items = absl::InlinedVector<Value, 8>;
 
     static Millis checkedTime(Millis time) {
-        if (time < 0 || time > kLatestTime) throw RecordError(absl::StrCat(time, " is not a valid timestamp. Give milliseconds since 1970."));
+        if (time < 0 || time > kLatestTime)
+            throw RecordError(absl::StrCat(time, " is not a valid timestamp. Give milliseconds since 1970."));
         return time;
     }
 
     Store storeOf(std::size_t target) { return context_.store(setting_.targets[target].store); }
-    Value valueIn(const Store& store, const StoredRow& row) { return Datum::ofBytes(row.value, store.spec().formats.value).value(arena_); }
+    Value valueIn(const Store& store, const StoredRow& row) {
+        return Datum::ofBytes(row.value, store.spec().formats.value).value(arena_);
+    }
 
     std::string_view keyBytes(std::size_t target, Value key) {
         const Format& format = setting_.targets[target].keyFormat;
         const Bytes bytes = (record_.key.holds(key, format) ? record_.key : Datum::ofValue(key, format)).bytes(arena_);
-        if (!bytes) throw RecordError("a store's key is null. Guard the call with 'if (key != null)', or filter such records out.");
+        if (!bytes)
+            throw RecordError(
+                "a store's key is null. Guard the call with 'if (key != null)', or filter such records out.");
         return *bytes;
     }
 
@@ -81,12 +96,15 @@ private:
         if (record_.key.holds(key, format)) return record_.key;
         const Bytes bytes = Datum::ofValue(key, format).bytes(arena_);
         if (!bytes || !format.windowed()) return Datum::ofBytes(bytes, format);
-        if (!record_.key.window()) throw RecordError("forward: with keepsKey the key needs a window, and here there is none. Turn keepsKey off.");
+        if (!record_.key.window())
+            throw RecordError(
+                "forward: with keepsKey the key needs a window, and here there is none. Turn keepsKey off.");
         return Datum::ofBytes(format.withWindow(*bytes, *record_.key.window(), arena_), format);
     }
 
     void write(Store store, std::string_view rowKey, Value value) {
-        store.put(rowKey, operands_.datumOf(value, store.spec().formats.value).bytes(arena_), record_.timestamp, record_);
+        store.put(rowKey, operands_.datumOf(value, store.spec().formats.value).bytes(arena_), record_.timestamp,
+                  record_);
     }
 
     Value rows(std::size_t target, std::string_view from, Bytes to, std::string_view prefix) {
@@ -122,12 +140,14 @@ private:
 
 }  // namespace
 
-bool runScript(const Script& script, Sees read, std::string_view label, const ScriptSetting& setting, Context& context, const Record& record) {
+bool runScript(const Script& script, Sees read, std::string_view label, const ScriptSetting& setting, Context& context,
+               const Record& record) {
     const Operands operands{record};
     Operands::Slots slots;
     operands.fill(slots, read, context);
     StoreBackedHost host(setting, context, operands);
-    if (const Status status = script.run(slots, host, context.arena()); !status) throw RecordError(absl::StrCat(label, ": ", status.error().message));
+    if (const Status status = script.run(slots, host, context.arena()); !status)
+        throw RecordError(absl::StrCat(label, ": ", status.error().message));
     return host.forwarded;
 }
 

@@ -19,7 +19,9 @@ struct ScriptSetting {
     Formats output;
 };
 
-/// Runs a script on one record or tick. Returns whether it forwarded anything. Failures are RecordErrors that start with `label`.
-bool runScript(const Script& script, Sees read, std::string_view label, const ScriptSetting& setting, Context& context, const Record& record);
+/// Runs a script on one record or tick. Returns whether it forwarded anything. Failures are RecordErrors that start
+/// with `label`.
+bool runScript(const Script& script, Sees read, std::string_view label, const ScriptSetting& setting, Context& context,
+               const Record& record);
 
 }  // namespace weir

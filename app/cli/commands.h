@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/pipeline/config.h"
+
+namespace weir::cli {
+
+/// Exit statuses.
+inline constexpr int kSuccess = 0, kFailed = 1, kUnusable = 2;
+
+/// The command line, for whichever command it names.
+struct Arguments {
+    std::string pipeline;
+    std::vector<std::string> pipelines;
+    Overrides overrides;
+    bool json = false;
+    std::string format;
+    std::string input;
+    bool testDriver = false;
+    std::uint64_t seed = 0;
+    std::string junit;
+    std::string bootstrapServers;
+    std::string clientConfig;
+    bool untilDrained = false;
+    std::vector<std::string> topics;
+    bool follow = false;
+};
+
+// Each returns the exit status.
+int checkCommand(const Arguments& arguments);
+int describeCommand(const Arguments& arguments);
+int operatorsCommand(const Arguments& arguments);
+int simulateCommand(const Arguments& arguments);
+int testCommand(const Arguments& arguments);
+int runCommand(const Arguments& arguments);
+int produceCommand(const Arguments& arguments);
+int captureCommand(const Arguments& arguments);
+
+}  // namespace weir::cli
