@@ -22,3 +22,6 @@ add_executable(bench-copy bench/copy.cpp)
 set_target_properties(bench-copy PROPERTIES AUTOMOC OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(bench-copy PRIVATE PkgConfig::rdkafka mimalloc)
 weir_tests(expr weir_expr)
+
+file(GLOB recorded_cases LIST_DIRECTORIES true conformance/cases/*)
+add_test(NAME conformance COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/check $<TARGET_FILE:weir> ${recorded_cases})

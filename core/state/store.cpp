@@ -100,7 +100,7 @@ void Store::putCached(std::string_view key, Bytes value, Millis timestamp, const
             pending.oldTimestamp = old->timestamp;
         }
     }
-    pending.timestamp = timestamp;
+    pending.timestamp = value ? timestamp : cause.timestamp;
     pending.headers = cause.headers;
     pending.origin = cause.origin;
     cache.markDirty(slot);
