@@ -25,3 +25,5 @@ weir_tests(expr weir_expr)
 
 file(GLOB recorded_cases LIST_DIRECTORIES true conformance/cases/*)
 add_test(NAME conformance COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/check $<TARGET_FILE:weir> ${recorded_cases})
+weir_tests(live weir_live weir_kafka weir_rocks weir_simulator)
+add_dependencies(test-live weir)

@@ -41,12 +41,15 @@ int withJob(const Arguments& arguments, Command command) {
     if (const auto plan = compilePlan(*pipeline, {Profile::TestDriver, arguments.overrides}); !plan)
         return complain(kUnusable, plan.error(), arguments.pipeline);
     ConsoleJournal journal;
-    return command(LiveJob{*std::move(pipeline),
-                           std::filesystem::path(arguments.pipeline).parent_path(),
-                           arguments.overrides,
-                           {arguments.bootstrapServers, arguments.clientConfig},
-                           stopOnSignal(),
-                           &journal});
+    LiveJob job{.pipeline = *std::move(pipeline),
+                .folder = std::filesystem::path(arguments.pipeline).parent_path(),
+                .overrides = arguments.overrides,
+                .connection = {arguments.bootstrapServers, arguments.clientConfig},
+                .journal = &journal};
+    if (const Status settings = checkClientSettings(job); !settings) return complain(kUnusable, settings.error());
+    // A read of standard input would not notice a stop, so there a signal ends the process as usual.
+    if (arguments.input != "-") job.stop = stopOnSignal();
+    return command(job);
 }
 
 /// Says where a run is when its phase changes, and now and then while it makes progress.
@@ -93,8 +96,13 @@ int runCommand(const Arguments& arguments) {
 
 int produceCommand(const Arguments& arguments) {
     return withJob(arguments, [&](const LiveJob& job) {
-        const Result<ProduceReport> report = produce(job, {.input = arguments.input});
-        if (!report) return complain(kFailed, report.error());
+        int failure = kFailed;
+        const auto sayProgress = [](std::uint64_t sent) {
+            if (sent % 1'000'000 == 0) say(absl::StrCat("sending: ", sent, " records so far"));
+        };
+        const Result<ProduceReport> report = produce(
+            job, {.input = arguments.input, .onProgress = sayProgress, .onFaultyInput = [&] { failure = kUnusable; }});
+        if (!report) return complain(failure, report.error());
         for (const std::string& topic : report->createdTopics) say("created topic " + topic);
         say(absl::StrCat("sent ", counted(report->records, "record"),
                          report->skippedActions == 0

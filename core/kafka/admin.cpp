@@ -82,7 +82,8 @@ Status Admin::ask(const Request& request) {
         if (error == 0) return {};
         const bool unknown =
             error == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART || error == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION;
-        if (!isTransient(error) && !(unknown && steadyNow() - began < kNewTopicPatience)) {
+        const bool mayPass = isTransient(error) || (unknown && steadyNow() - began < kNewTopicPatience);
+        if (!mayPass) {
             return fail("Could not ", request.what, ": ", errorText(error), ".");
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(backoff));

@@ -119,14 +119,7 @@ Outcome<void> KafkaCluster::poll(ClusterEvents& events) {
     if (!committer_.joinable()) WEIR_TRY(producer_->poll());
     if (follower_) WEIR_TRY(follower_->poll(events));
     WEIR_TRY(member_->poll(events));
-    if (!events.rebalance) return steadyNow() < nextInputCheck_ ? Outcome<void>() : checkInputsUnchanged();
-    for (const TopicPartition lead : events.rebalance->leads) {
-        if (std::cmp_less(lead.topic, plan_->topics.size()) && lead.partition < plan_->topics[lead.topic].partitions)
-            continue;
-        return fault(false, "The group assigned ", session_.topics().describe(lead),
-                     ", which did not exist when this run was planned. Start it again.");
-    }
-    return {};
+    return steadyNow() < nextInputCheck_ ? Outcome<void>() : checkInputsUnchanged();
 }
 
 Outcome<void> KafkaCluster::checkInputsUnchanged() {

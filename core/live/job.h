@@ -27,4 +27,7 @@ struct LiveJob {
     Journal* journal = nullptr;
 };
 
+/// Finds what is wrong with the settings and the properties file, without connecting.
+Status checkClientSettings(const LiveJob& job);
+
 }  // namespace weir

@@ -46,6 +46,12 @@ std::vector<TopicPlan> Link::missing(absl::FunctionRef<bool(const TopicPlan&)> w
     return topics;
 }
 
+Status checkClientSettings(const LiveJob& job) {
+    WEIR_ASSIGN(const Config config, resolveConfig(job.pipeline, job.overrides));
+    WEIR_TRY(clientSettings(job, config));
+    return {};
+}
+
 Status withLink(const LiveJob& job, absl::FunctionRef<Status(Link&)> work) {
     WEIR_ASSIGN(const Config config, resolveConfig(job.pipeline, job.overrides));
     WEIR_ASSIGN(auto settings, clientSettings(job, config));

@@ -10,11 +10,16 @@ namespace {
 constexpr std::uint64_t kProgressEvery = 1'000;
 
 Status forEachLine(Link& link, const ProduceOptions& options, absl::FunctionRef<Status(const ScenarioLine&)> visit) {
-    WEIR_ASSIGN(ScenarioReader reader, options.text
-                                           ? ScenarioReader::ofText(*options.text, options.input.string(), *link.plan)
-                                           : ScenarioReader::open(options.input, *link.plan));
+    const auto blameInput = [&](Error error) {
+        if (options.onFaultyInput) options.onFaultyInput();
+        return error;
+    };
+    Result<ScenarioReader> opened = options.text
+                                        ? ScenarioReader::ofText(*options.text, options.input.string(), *link.plan)
+                                        : ScenarioReader::open(options.input, *link.plan);
+    WEIR_ASSIGN(ScenarioReader reader, std::move(opened).transform_error(blameInput));
     for (ScenarioLine line; !link.session.cancelled();) {
-        WEIR_ASSIGN(const bool more, reader.next(line));
+        WEIR_ASSIGN(const bool more, reader.next(line).transform_error(blameInput));
         if (!more) break;
         WEIR_TRY(visit(line));
     }

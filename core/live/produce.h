@@ -14,8 +14,10 @@ namespace weir {
 struct ProduceOptions {
     std::filesystem::path input;      ///< A scenario file, or `-` for standard input.
     std::optional<std::string> text;  ///< The scenario itself; `input` then only names it in errors.
-    /// Called now and then with the number of records sent so far.
+    /// Called after every thousand records, with the number sent so far.
     std::function<void(std::uint64_t)> onProgress;
+    /// Called if the error to come is the scenario's fault, and not the cluster's.
+    std::function<void()> onFaultyInput;
 };
 
 struct ProduceReport {
