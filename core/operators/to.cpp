@@ -21,7 +21,8 @@ public:
         }
         const std::span<const std::int32_t> partitions = chosenPartitions(context, record, to);
         if (partitions.empty()) context.stop(Cause::NoPartition, record);
-        for (const std::int32_t partition : partitions) context.send({to.topic, partition}, key, value, record);
+        for (const std::int32_t partition : partitions)
+            context.send({to.topic, partition % to.partitions}, key, value, record);
     }
 
 private:
@@ -36,12 +37,13 @@ private:
         const Value chosen = partition_->evaluate(context, {record});
         const std::span<const Value> items = chosen.is(Kind::List) ? chosen.asList() : std::span(&chosen, 1);
         const auto partitions = context.arena().allocate<std::int32_t>(items.size());
+        // The test driver takes any number, and has one partition for them all.
+        const std::int64_t count = context.plan().profile == Profile::TestDriver ? kMaxPartitions : to.partitions;
         std::ranges::transform(items, partitions.begin(), [&](Value item) {
-            if (!item.is(Kind::Int) || item.asInt() < 0 || item.asInt() >= to.partitions) {
+            if (!item.is(Kind::Int) || item.asInt() < 0 || item.asInt() >= count) {
                 partition_->refuse(absl::StrCat(Datum::ofValue(item, kJsonFormat).display(context.arena()),
                                                 " is not a partition of '", context.topicName(to.topic),
-                                                "'. Give an int from 0 to ", to.partitions - 1,
-                                                ", or a list of them."));
+                                                "'. Give an int from 0 to ", count - 1, ", or a list of them."));
             }
             return static_cast<std::int32_t>(item.asInt());
         });

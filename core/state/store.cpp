@@ -162,6 +162,11 @@ void Store::flushStartingWith(StoreCache::Slot evicted) {
             continue;
         }
         log(entry.key, value, entry.timestamp, entry.headers);
+        // Kafka Streams reads the old value from below the cache, where an expired session is hidden.
+        if (!value && spec().layout == Layout::Session && state_.timeOf(entry.key) < clock() - spec().retention) {
+            host_.noteCache(id_, CacheEvent::NeverStored, [&] { return record; });
+            continue;
+        }
         if (entry.existed && spec().sendsOldValues)
             record.oldValue = Datum::ofBytes(entry.oldValue, spec().formats.value);
         host_.flushed(id_, record);

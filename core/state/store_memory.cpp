@@ -71,6 +71,7 @@ const Row* StoreMemory::get(SegmentId id, std::string_view key, Storage& storage
 void StoreMemory::put(SegmentId id, std::string_view key, Bytes value, Millis timestamp) {
     Segment& target = segment(id);
     Content& content = target.content.edit();
+    if (value && key < target.floor) target.floor = key;
     Row& row = content.rows.at(key);
     if (!row.unsaved && !row.stored) account(target, kRowOverhead + sizeOf(key));
     account(target, sizeOf(value.value_or("")) - sizeOf(row.value));
@@ -128,10 +129,23 @@ bool StoreMemory::scanSegment(SegmentId id, const Segment& segment, std::string_
 }
 
 void StoreMemory::scan(SegmentId first, SegmentId last, std::string_view from, Bytes to, Storage& storage,
-                       Visitor visit) const {
-    if (to && *to < from) return;
+                       Visitor visit) {
     for (auto at = segments_.lower_bound(first); at != segments_.end() && at->first <= last; ++at) {
-        if (!scanSegment(at->first, at->second, from, to, storage, visit)) return;
+        Segment& each = at->second;
+        const bool fromFloor = order_.kind == RowOrder::Kind::Total && !each.complete && from <= each.floor;
+        if (!fromFloor) {
+            if ((to && *to < from) || !scanSegment(at->first, each, from, to, storage, visit)) return;
+            continue;
+        }
+        if (to && *to < each.floor) continue;
+        OwnedBytes lowest;
+        const bool more = scanSegment(at->first, each, each.floor, to, storage,
+                                      [&](std::string_view key, std::string_view value, Millis timestamp) {
+                                          if (!lowest) lowest = key;
+                                          return visit(key, value, timestamp);
+                                      });
+        if (lowest || to) each.floor = lowest ? *lowest : *to;
+        if (!more) return;
     }
 }
 

@@ -39,7 +39,7 @@ public:
     /// Null deletes.
     void put(SegmentId id, std::string_view key, Bytes value, Millis timestamp);
     /// Visits the keys from `from` to `to`, both included, in segments `first` to `last`. Without `to`, to the end.
-    void scan(SegmentId first, SegmentId last, std::string_view from, Bytes to, Storage& storage, Visitor visit) const;
+    void scan(SegmentId first, SegmentId last, std::string_view from, Bytes to, Storage& storage, Visitor visit);
     /// The greatest key of a store in total order.
     [[nodiscard]] OwnedBytes lastKey(Storage& storage) const;
     /// Every row, in no particular order.
@@ -66,6 +66,8 @@ private:
         std::int64_t bytes = 0;
         bool complete = true;  ///< A key that is not in memory does not exist.
         bool stored = false;
+        /// In total order, no key is below this. A queue's reads start here, and not among all that it has deleted.
+        std::string floor;
     };
 
     Segment& segment(SegmentId id);

@@ -126,6 +126,7 @@ void planStreamStreamJoin(NodePlanner& node, const Joiner& joiner) {
                            .opaque = true});
         unmatched = {store,
                      node.addClock(id + "/gate"),
+                     node.addClock(id + "/spills"),
                      {node.addClock(id + "/right-due"), node.addClock(id + "/left-due")},
                      {before + grace, after + grace}};
     }

@@ -10,9 +10,18 @@ namespace {
 constexpr std::uint8_t kListMarker = 1;
 constexpr std::size_t kListHeadSize = sizeof(kListMarker) + sizeof(std::int32_t);
 
-std::uint8_t sideByte(bool isLeft) { return isLeft ? 1 : 0; }
+constexpr std::int32_t kLongestList = 16;
+/// Set in the side byte of a spill row, whose key ends in an int32 sequence number.
+constexpr std::uint8_t kSpill = 2;
+
+std::uint8_t sideByte(bool isLeft, std::uint8_t flags = 0) { return (isLeft ? 1 : 0) | flags; }
+bool isSpill(const StoredRow& row) { return (row.key[sizeof(Millis)] & kSpill) != 0; }
+std::string_view keyOfRow(const StoredRow& row) {
+    return row.key.substr(sizeof(Millis) + 1,
+                          row.key.size() - sizeof(Millis) - 1 - (isSpill(row) ? sizeof(std::int32_t) : 0));
+}
 Millis timeOfRow(std::string_view rowKey) { return readBigEndian<Millis>(rowKey); }
-bool isLeftRow(const StoredRow& row) { return row.key[sizeof(Millis)] != 0; }
+bool isLeftRow(const StoredRow& row) { return (row.key[sizeof(Millis)] & 1) != 0; }
 std::int32_t lengthOfList(std::string_view list) { return readBigEndian<std::int32_t>(list, sizeof(kListMarker)); }
 
 }  // namespace
@@ -21,7 +30,12 @@ void UnmatchedRecords::hold(Context& context, const Entry& entry, const Record& 
     Arena& arena = context.arena();
     Store store = context.store(storeId);
     const std::string_view rowKey = pack(arena, entry.time, sideByte(entry.isLeft), entry.key);
-    const auto old = store.get(rowKey);
+    auto old = store.get(rowKey);
+    if (old && lengthOfList(old->value) >= kLongestList) {
+        store.put(pack(arena, entry.time, sideByte(entry.isLeft, kSpill), entry.key, context.nextSequence(spills)),
+                  old->value, cause.timestamp, cause);
+        old.reset();
+    }
     store.put(
         rowKey,
         pack(arena, kListMarker, old ? lengthOfList(old->value) + 1 : 1, old ? old->value.substr(kListHeadSize) : "",
@@ -37,7 +51,14 @@ void UnmatchedRecords::cancel(Context& context, Millis time, bool isLeft, std::s
                               const Record& cause) const {
     Store store = context.store(storeId);
     const std::string_view rowKey = pack(context.arena(), time, sideByte(isLeft), key);
-    if (store.get(rowKey)) store.put(rowKey, std::nullopt, cause.timestamp, cause);
+    if (!store.get(rowKey)) return;
+    std::vector<std::string_view> rowKeys{rowKey};
+    const std::string_view spill = pack(context.arena(), time, sideByte(isLeft, kSpill), key);
+    store.scan(spill, pack(context.arena(), spill, std::int32_t{-1}), [&](const StoredRow& row) {
+        if (keyOfRow(row) == key) rowKeys.push_back(row.key);
+        return true;
+    });
+    for (const std::string_view each : rowKeys) store.put(each, std::nullopt, cause.timestamp, cause);
 }
 
 /// Kafka Streams reads the store in order until it has seen an open record of each side, and keeps the time of the next
@@ -79,14 +100,15 @@ std::vector<UnmatchedRecords::Entry> UnmatchedRecords::takeDue(Context& context,
         });
     }
     context.clock(gate) = nextGate(context, store, now);
-    std::ranges::sort(rows, {}, &StoredRow::key);
+    std::ranges::stable_sort(rows, {}, [](const StoredRow& row) {
+        return std::tuple(timeOfRow(row.key), isLeftRow(row), keyOfRow(row), !isSpill(row));
+    });
     std::vector<Entry> due;
     for (const StoredRow& row : rows) {
         store.put(row.key, std::nullopt, trigger.timestamp, trigger);
         for (ByteReader list(row.value.substr(kListHeadSize)); !list.rest().empty();) {
             const std::string_view item = list.sized().value_or("");
-            if (!item.empty())
-                due.push_back({timeOfRow(row.key), isLeftRow(row), row.key.substr(sizeof(Millis) + 1), item.substr(1)});
+            if (!item.empty()) due.push_back({timeOfRow(row.key), isLeftRow(row), keyOfRow(row), item.substr(1)});
         }
     }
     return due;

@@ -9,6 +9,7 @@ namespace weir {
 
 /// The records of a left or outer stream join that have no partner yet. Arrays are by side: right, then left.
 /// A row's key is a time, a side and a key, and its value the list of that key's values at that time.
+/// So that a list is never long to rewrite, its older items move to spill rows, which Kafka Streams does not have.
 struct UnmatchedRecords {
     struct Entry {
         Millis time;
@@ -20,6 +21,7 @@ struct UnmatchedRecords {
     StoreId storeId;
     ClockId gate;  ///< Kafka Streams looks for due records only once stream time is well past this; kNoTime stands for
                    ///< none.
+    ClockId spills;
     std::array<ClockId, 2> releasedBefore;
     std::array<Millis, 2> waits;  ///< A side's reach plus the grace.
 
