@@ -21,6 +21,8 @@ HOST = "127.0.0.1"
 START_LIMIT_S = 180
 # A broker that serves tests lives for a minute or two, so it should start fast and compile little.
 SHORT_LIVED_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+# Not for a broker that restarts on its data: a transaction that it aborts while still starting can hang for good.
+PROMPT_ABORTS = "transaction.abort.timed.out.transaction.cleanup.interval.ms=1000"
 SETTINGS = [
     "process.roles=broker,controller",
     "node.id=1",
@@ -35,7 +37,6 @@ SETTINGS = [
     "group.initial.rebalance.delay.ms=0",
     "group.min.session.timeout.ms=1000",
     "auto.create.topics.enable=false",
-    "transaction.abort.timed.out.transaction.cleanup.interval.ms=1000",
     "log.retention.ms=-1",  # Scenarios carry old timestamps.
 ]
 
@@ -124,7 +125,7 @@ def serve(port: int) -> int:
 def run(command: list[str]) -> int:
     with (
         tempfile.TemporaryDirectory(prefix="weir-kafka-") as folder,
-        running_broker(Path(folder), jvm=SHORT_LIVED_JVM) as (address, _),
+        running_broker(Path(folder), settings=[PROMPT_ABORTS], jvm=SHORT_LIVED_JVM) as (address, _),
     ):
         return subprocess.run(command, env=os.environ | {"WEIR_TEST_BOOTSTRAP": address}, check=False).returncode
 

@@ -131,6 +131,7 @@ Outcome<void> Consumer::takeError(rd_kafka_event_t* event) {
                      "own state directory, not a copy, and its own group.instance.id if that is set.");
     }
     const int error = rd_kafka_event_error(event);
+    if (isTransient(error)) return {};  // The client has logged it.
     std::string problem = absl::StrCat("Group '", group, "': ", rd_kafka_event_error_string(event));
     switch (error) {
         case RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED:

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kSliceMs = 200;
 constexpr int kOffsetsTimeoutMs = 2'000;
+constexpr Millis kSlowStart = 10'000;
 constexpr Millis kRebalancePatience = 5'000;
 
 /// Whether starting again from the committed offsets can get past it.
@@ -96,7 +97,17 @@ Outcome<void> Producer::connect() {
     const auto wantReports = [](rd_kafka_conf_t* conf) { rd_kafka_conf_set_dr_msg_cb(conf, &Producer::onDelivery); };
     WEIR_ASSIGN(client_, toOutcome(session_.connect(Role::Producer, defaults, required, wantReports)));
     if (transactionalId_.empty()) return {};
-    WEIR_TRY(transact("start transactions", [&] { return rd_kafka_init_transactions(client_.get(), kSliceMs); }));
+    const auto start = [&, began = steadyNow()] {
+        if (steadyNow() - began > kSlowStart) {
+            session_.note(
+                "coordinator",
+                "Waiting for a transaction coordinator. A cluster of fewer than 3 brokers has one only if its "
+                "transaction.state.log.replication.factor and min.isr allow it; at_least_once needs none.");
+        }
+        session_.flushNotes();
+        return rd_kafka_init_transactions(client_.get(), kSliceMs);
+    };
+    WEIR_TRY(transact("start transactions", start));
     return beginTransaction();
 }
 

@@ -17,6 +17,7 @@ constexpr std::size_t kRecordsPerStep = 1'000;
 constexpr Millis kReportInterval = 200;
 /// The group's client must be polled now and then.
 constexpr Millis kLongestSleep = 1'000;
+constexpr Millis kStalledRestore = 30'000;
 /// How long a stop waits for its last commit.
 constexpr Millis kStopGrace = 5'000;
 
@@ -102,12 +103,23 @@ private:
         WEIR_ASSIGN(const Millis due, worker.step(ports));
         if (worker.stopped()) return {};
         Millis pause = std::min({due - clock_.now(), kLongestSleep, publish(worker)});
+        if (pause > 0) watchRestore(worker.status().restoreRemaining);
         if (drain_ && !stopping_) {
             WEIR_ASSIGN(report_.drained, drain_->advance(worker));
             pause = report_.drained ? 0 : std::min(pause, drain_->pause());
         }
         if (pause > 0) link_.session.wakeup().sleep(pause);
         return {};
+    }
+
+    void watchRestore(std::int64_t remaining) {
+        const Millis now = kafka::steadyNow();
+        if (std::exchange(restoreRemaining_, remaining) != remaining) restoreMovedAt_ = now;
+        if (remaining == 0 || now - restoreMovedAt_ < kStalledRestore) return;
+        link_.session.note(
+            "restore",
+            "The restore is making no progress. If the brokers are up, it waits for an open "
+            "transaction in a changelog; `kafka-transactions.sh find-hanging` shows one that will never end.");
     }
 
     /// Returns how soon it wants to be called again.
@@ -131,6 +143,8 @@ private:
     FairChooser chooser_;
     std::optional<Drain> drain_;
     Millis nextReport_ = 0;
+    std::int64_t restoreRemaining_ = 0;
+    Millis restoreMovedAt_ = 0;
     bool stopping_ = false;
     bool dirty_ = false;
 };

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <filesystem>
 #include <map>
 
@@ -108,6 +109,29 @@ private slots:
         WEIR_VERIFY_EXIT(finish(*feeder), 0);
         WEIR_VERIFY_EXIT(rig.drain(), 0);
         QCOMPARE(judgeCounts(rig), countedTo(fed));
+    }
+
+    void aFreezePastItsTimeoutsDoublesNothing() {
+        Rig rig(kCounting);
+        rig.overrides.append_range(Overrides{{"commit.interval.ms", "500"},
+                                             {"producer.linger.ms", "1"},
+                                             {"session.timeout.ms", "2000"},
+                                             {"transaction.timeout.ms", "2000"}});
+        WEIR_VERIFY_EXIT(rig.produce(everyKey(1)), 0);
+        const auto frozen = rig.start("run");
+        QVERIFY(eventually([&] { return judgeCounts(rig) == countedTo(1); }));
+        WEIR_VERIFY_EXIT(rig.produce(everyKey(100)), 0);
+        const auto process = static_cast<pid_t>(frozen->processId());
+        QCOMPARE(kill(process, SIGSTOP), 0);
+        rig.overrides.emplace_back("state.dir", rig.path("another-instance"));
+        WEIR_VERIFY_EXIT(rig.drain(), 0);
+        QCOMPARE(kill(process, SIGCONT), 0);
+        WEIR_VERIFY_EXIT(rig.produce(everyKey(1)), 0);
+        QVERIFY(eventually([&] { return judgeCounts(rig) == countedTo(102); }));
+        frozen->terminate();
+        const Finished stopped = finish(*frozen);
+        WEIR_VERIFY_EXIT(stopped, 0);
+        WEIR_VERIFY_CONTAINS(stopped.err, "going back to the last commit");
     }
 
     void sigtermCommitsAndHandsOver() {
