@@ -10,7 +10,8 @@ namespace weir::kafka {
 namespace {
 
 constexpr int kSliceMs = 50;
-constexpr int kRequestTimeoutMs = 30'000;
+constexpr int kRequestTimeoutMs = 10'000;
+constexpr Millis kReconnectAfter = 200;
 /// Without a refusal, a connection may only be slow.
 constexpr Millis kRefusedPatience = 4'000;
 constexpr Millis kSilentPatience = 15'000;
@@ -55,39 +56,53 @@ std::map<std::string, std::int32_t> takePartitionCounts(const rd_kafka_metadata_
 
 }  // namespace
 
-Admin::Admin(Session& session, Client client)
-    : session_(&session), client_(std::move(client)), unread_(rd_kafka_queue_new(client_.get())) {}
-
 Result<Admin> Admin::open(Session& session) {
-    WEIR_ASSIGN(Client client, session.connect(Role::Admin, {}, {}));
-    return Admin(session, std::move(client));
+    Admin admin(session);
+    WEIR_TRY(admin.reconnect());
+    return admin;
+}
+
+Status Admin::reconnect() {
+    WEIR_ASSIGN(Client fresh, session_->connect(Role::Admin, {}, {}));
+    unread_.reset(rd_kafka_queue_new(fresh.get()));
+    client_ = std::move(fresh);
+    return {};
 }
 
 Status Admin::ask(const Request& request) {
     const Millis began = steadyNow();
+    Millis reconnectAt = began + kReconnectAfter;
     for (Millis backoff = 5;; backoff = std::min<Millis>(2 * backoff, 200)) {
-        const Queue answers(rd_kafka_queue_new(client_.get()));
-        const Owned<rd_kafka_AdminOptions_t> options(
-            rd_kafka_AdminOptions_new(client_.get(), static_cast<rd_kafka_admin_op_t>(request.api)));
-        rd_kafka_AdminOptions_set_request_timeout(options.get(), kRequestTimeoutMs, nullptr, 0);
-        request.send(options.get(), answers.get());
-        ClientEvent answer;
-        while (!answer) {
-            session_->flushNotes();
-            WEIR_TRY(session_->mayWait(began, request.what, request.patience));
-            answer.reset(rd_kafka_queue_poll(answers.get(), kSliceMs));
-        }
-        const int whole = rd_kafka_event_error(answer.get());
-        const int error = whole != 0 ? whole : request.read(answer.get());
+        WEIR_ASSIGN(const int error, askOnce(request, began));
         if (error == 0) return {};
-        const bool unknown =
-            error == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART || error == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION;
+        const bool unknown = error == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART ||
+                             error == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION || error == RD_KAFKA_RESP_ERR__NOENT;
         const bool mayPass = isTransient(error) || (unknown && steadyNow() - began < kNewTopicPatience);
-        if (!mayPass) {
-            return fail("Could not ", request.what, ": ", errorText(error), ".");
+        if (!mayPass) return fail("Could not ", request.what, ": ", errorText(error), ".");
+        // librdkafka's admin calls keep to the leader, epoch or coordinator in their cache, whatever the broker
+        // answers.
+        if (error != RD_KAFKA_RESP_ERR_UNSTABLE_OFFSET_COMMIT && steadyNow() >= reconnectAt) {
+            WEIR_TRY(reconnect());
+            reconnectAt = steadyNow() + 10 * kReconnectAfter;
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(backoff));
     }
+}
+
+Result<int> Admin::askOnce(const Request& request, Millis began) {
+    const Queue answers(rd_kafka_queue_new(client_.get()));
+    const Owned<rd_kafka_AdminOptions_t> options(
+        rd_kafka_AdminOptions_new(client_.get(), static_cast<rd_kafka_admin_op_t>(request.api)));
+    rd_kafka_AdminOptions_set_request_timeout(options.get(), kRequestTimeoutMs, nullptr, 0);
+    request.send(options.get(), answers.get());
+    ClientEvent answer;
+    while (!answer) {
+        session_->flushNotes();
+        WEIR_TRY(session_->mayWait(began, request.what, request.patience));
+        answer.reset(rd_kafka_queue_poll(answers.get(), kSliceMs));
+    }
+    const int whole = rd_kafka_event_error(answer.get());
+    return whole != 0 ? whole : request.read(answer.get());
 }
 
 Result<std::map<std::string, std::int32_t>> Admin::listTopics() {

@@ -42,8 +42,11 @@ private:
         Millis patience = kPatience;
     };
 
-    Admin(Session& session, Client client);
+    explicit Admin(Session& session) : session_(&session) {}
+    Status reconnect();
     Status ask(const Request& request);
+    /// The error code of the answer, or 0.
+    Result<int> askOnce(const Request& request, Millis began);
     Result<std::vector<std::int64_t>> listOffsets(std::span<const TopicPartition> partitions, std::int64_t which);
 
     Session* session_;

@@ -105,7 +105,7 @@ void Session::onLog(const rd_kafka_t* client, int level, const char* facility, c
     // ERROR repeats FAIL. The others come back as faults, or tell that a shared setting is for another client.
     const bool redundant = kind == "ERROR" || kind == "CONFWARN" || kind == "TXNERR" || kind == "FATAL" ||
                            kind == "COMMITFAIL" || kind == "TERMINATE";
-    const bool routine = std::string_view(text).contains("Coordinator load in progress");
+    const bool routine = std::string_view(text).ends_with(": retrying");
     if (level > LOG_WARNING || redundant || routine || !session.connected_) return;
     session.note(kind, absl::StrCat("Kafka client: ", withoutThread(text)));
 }
