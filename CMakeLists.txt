@@ -14,6 +14,8 @@ include(cmake/Targets.cmake)
 add_subdirectory(core)
 add_subdirectory(simulator)
 add_subdirectory(app/cli)
+add_subdirectory(ui)
+add_subdirectory(app/studio)
 
 enable_testing()
 add_subdirectory(tests)

@@ -1,0 +1,2 @@
+add_executable(weir-studio main.cpp)
+target_link_libraries(weir-studio PRIVATE weir_ui)

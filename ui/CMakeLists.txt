@@ -1,0 +1,16 @@
+weir_library(ui . USES Qt6::Widgets weir_simulator weir_live PRIVATE Qt6::Svg)
+# Qt's headers cost more than most files here, so each folder compiles as one unit. None of it is on the record path.
+set_target_properties(weir_ui PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_compile_options(weir_ui PRIVATE -O1)
+target_compile_definitions(weir_ui PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
+get_target_property(sources weir_ui SOURCES)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
+file(GLOB looks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/* ${PROJECT_SOURCE_DIR}/resources/themes/*)
+qt_add_resources(weir_ui looks PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${looks})
+file(GLOB samples CONFIGURE_DEPENDS LIST_DIRECTORIES false ${PROJECT_SOURCE_DIR}/samples/*/*)
+qt_add_resources(weir_ui samples PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${samples})

@@ -1,0 +1,46 @@
+#include "ui/inspector/inspector.h"
+
+#include "ui/base/widgets.h"
+#include "ui/inspector/forms.h"
+
+namespace weir::ui {
+
+Inspector::Inspector(Document& document, const Analysis& analysis) : document_(document), analysis_(analysis) {
+    setObjectName("inspector");
+    QFrame* sheet = makeFrame("surface");
+    makeColumn({}, sheet)->setContentsMargins(12, 10, 12, 10);
+    setWidget(sheet);
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    setMinimumWidth(250);
+    connect(&document, &Document::logicChanged, this, &Inspector::refresh);
+    connect(&document, &Document::selectionChanged, this, &Inspector::refresh);
+    connect(&analysis, &Analysis::updated, this, [this] { form_->showProblems(analysis_.compiled().problems); });
+    refresh();
+}
+
+bool Inspector::focusGap() {
+    QWidget* gap = form_->firstGap();
+    if (gap != nullptr) gap->setFocus();
+    return gap != nullptr;
+}
+
+void Inspector::startEditing() {
+    if (!focusGap()) form_->findChild<QLineEdit*>()->setFocus(Qt::TabFocusReason);
+}
+
+void Inspector::refresh() {
+    if (form_ != nullptr && form_->isCurrent()) return;
+    if (form_ != nullptr) retire(form_);
+    const Selection& selection = document_.selection();
+    if (selection.size() == 1) {
+        form_ = new NodeForm(document_, *document_.pipeline().find(*selection.begin()));
+    } else {
+        form_ = new PipelineForm(document_);
+    }
+    widget()->layout()->addWidget(form_);
+    form_->showProblems(analysis_.compiled().problems);
+    form_->show();
+}
+
+}  // namespace weir::ui
