@@ -96,6 +96,7 @@ void Document::replace(Version version, std::filesystem::path path) {
     pipeline_ = version.pipeline;
     saved_ = opened_ = std::move(version);
     path_ = std::move(path);
+    conflicted_ = false;
     suggested_.clear();
     selection_.clear();
     ids_ = idsOf(pipeline_);
@@ -115,6 +116,7 @@ Status Document::save(const std::filesystem::path& path) {
     path_ = target;
     edit(tr("Move to Another Folder"), [&](Pipeline& pipeline) { pipeline.tests = written.tests; });
     saved_ = {std::move(written), std::move(bytes)};
+    conflicted_ = false;
     history_.setClean();
     emit fileChanged();
     return {};
@@ -127,6 +129,7 @@ bool Document::noticeChangeOnDisk() {
     Result<std::string> bytes = readFile(path_, kMaxPipelineBytes);
     if (!bytes || *bytes == saved_.text) return false;
     saved_ = {parsePipeline(*bytes).value_or(Pipeline()), *bytes};
+    conflicted_ = true;
     emit fileChanged();
     return true;
 }

@@ -47,6 +47,8 @@ public:
     [[nodiscard]] bool modified() const { return pipeline_ != saved_.pipeline; }
     /// True once for each change that another program has made to the file.
     bool noticeChangeOnDisk();
+    /// Saving would overwrite such a change.
+    [[nodiscard]] bool conflicted() const { return conflicted_; }
 
 signals:
     /// Another pipeline was opened. changed() and logicChanged() come first.
@@ -69,6 +71,7 @@ private:
     Pipeline pipeline_;
     Version opened_;
     Version saved_;
+    bool conflicted_ = false;
     std::filesystem::path path_;
     Positions suggested_;
     Selection ids_;

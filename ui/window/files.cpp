@@ -68,8 +68,9 @@ bool Files::save() {
     finishTyping();
     Document& document = workspace_.document;
     if (document.path().empty()) return saveAs();
-    if (document.noticeChangeOnDisk() && ask(&window_, tr("Overwrite the file?"), tr("Another program has changed it."),
-                                             QMessageBox::Yes | QMessageBox::No) != QMessageBox::Yes) {
+    document.noticeChangeOnDisk();
+    if (document.conflicted() && ask(&window_, tr("Overwrite the file?"), tr("Another program has changed it."),
+                                     QMessageBox::Yes | QMessageBox::No) != QMessageBox::Yes) {
         return false;
     }
     return saveTo(document.path());
