@@ -22,7 +22,6 @@ private slots:
         studio.type("filter\nvalue != 'stop'");
         studio.press("Ctrl+K");
         studio.type("to\ndistinct-ids");
-        if (!studio.document.pipeline().find("to")->settings.has("topic")) studio.fill("topic", "distinct-ids");
         QCOMPARE(studio.inputs("to") + studio.inputs("filter") + studio.inputs("reduce"), "filtertoStreamstream");
 
         studio.click("processing.guarantee");

@@ -32,6 +32,10 @@ bool holdsWiring(const SettingSpec& spec) {
     return spec.type == SettingSpec::Type::List && std::ranges::contains(spec.fields, "from", &SettingSpec::name);
 }
 
+bool namesTopics(const SettingSpec& spec) {
+    return spec.type == SettingSpec::Type::Topic || spec.type == SettingSpec::Type::Topics;
+}
+
 bool appliesTo(const SettingSpec& field, const Json& object) {
     return field.forTypes.empty() || std::ranges::contains(field.forTypes, object["type"].string());
 }
@@ -89,9 +93,7 @@ std::set<std::string> topicsOf(const Pipeline& pipeline) {
         const Operator* known = findOperator(node.op);
         if (known == nullptr) continue;
         mapSettings(node.settings, known->spec.settings, [&](const SettingSpec& spec, const Json& value) {
-            if (spec.type == SettingSpec::Type::Topic || spec.type == SettingSpec::Type::Topics) {
-                topics.insert_range(value.texts());
-            }
+            if (namesTopics(spec)) topics.insert_range(value.texts());
             if (spec.type == SettingSpec::Type::ErrorPolicy) topics.insert(value["deadLetter"].string());
             return value;
         });

@@ -12,6 +12,7 @@ namespace weir::ui {
 
 /// A list whose items each have a `from`, which the canvas sets.
 bool holdsWiring(const SettingSpec& spec);
+bool namesTopics(const SettingSpec& spec);
 /// False for a field that objects of this `type` do not have.
 bool appliesTo(const SettingSpec& field, const Json& object);
 /// False for the settings, such as `note`, that every operator has.

@@ -151,7 +151,8 @@ QWidget* FieldsEditor::firstGap() const {
             return editors_.at(field.name);
         }
     }
-    return nullptr;
+    const bool startsWithTopic = !spec().fields.empty() && namesTopics(spec().fields.front());
+    return startsWithTopic && value().fields().empty() ? editors_.at(spec().fields.front().name) : nullptr;
 }
 
 void ObjectEditor::build(QVBoxLayout& column) {

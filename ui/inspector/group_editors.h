@@ -37,7 +37,7 @@ public:
     FieldsEditor(std::vector<SettingSpec> fields, Binding binding, Level level);
     /// By field name. Returns those that belong to no field on show.
     QStringList showProblems(const std::multimap<std::string, QString>& problems);
-    /// The first required field that is empty, if there is one.
+    /// The first required field that is empty, or else the topic of a node with no settings. May be null.
     [[nodiscard]] QWidget* firstGap() const;
 
 private:
