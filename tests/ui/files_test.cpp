@@ -134,13 +134,13 @@ private slots:
     void aBadFileLeavesTheDocumentAlone() {
         Studio studio;
         studio.openText(kOddlySaved);
-        std::string message;
+        QString message;
         studio.answerWith([&](QWidget& dialog) {
-            message = dynamic_cast<QMessageBox&>(dialog).text().toStdString();
+            message = dynamic_cast<QMessageBox&>(dialog).text();
             dialog.close();
         });
         studio.openText("{\n  oops", "bad.weir.json");
-        WEIR_VERIFY_CONTAINS(message, "bad.weir.json: line 2");
+        WEIR_VERIFY_CONTAINS(message.toStdString(), "bad.weir.json: line 2");
         QCOMPARE(studio.document.text(), kOddlySaved);
     }
 

@@ -119,6 +119,18 @@ private slots:
         QCOMPARE(studio.column("output", "Key"), "C");
     }
 
+    void runsThePipelinesTests() {
+        Studio studio;
+        studio.openSample("distinct-wrong");
+        studio.press("Ctrl+T");
+        QCOMPARE(studio.column("test results", "Result"), "passed passed passed");
+        studio.click(studio.cardPoint("new"));
+        studio.fill("where", "value == 'C'");
+        QCOMPARE(studio.column("test results", "Result"), "");
+        studio.press("Ctrl+T");
+        QCOMPARE(studio.column("test results", "Result"), "passed failed passed");
+    }
+
     void dropsStaleAndCancelledRuns() {
         Studio studio;
         studio.openSample("distinct-right");

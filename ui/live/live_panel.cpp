@@ -22,13 +22,6 @@ QLineEdit* makeRememberedEdit(const QString& key, const QString& placeholder) {
     return edit;
 }
 
-/// A record enters a pipeline node at a plan node that nothing else of the same pipeline node feeds.
-std::map<std::string, std::uint64_t> receivedByNode(const Plan& plan, const Tally& tally) {
-    (void)plan;
-    (void)tally;
-    return {};
-}
-
 QString phaseText(const WorkerStatus& status) {
     if (status.phase == WorkerStatus::Phase::Joining) return "Joining the group…";
     if (status.phase == WorkerStatus::Phase::Restoring)

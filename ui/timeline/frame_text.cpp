@@ -51,7 +51,7 @@ QString stateCaption(const std::vector<RowText>& rows) {
                              inOneStore(rows) ? " in " + rows[0].store : ""));
 }
 
-QStringList traceColumns() { return {"Node", "Record", "What happens"}; }
+QStringList traceColumns() { return {"Node", "What happens"}; }
 
 // A record that merely passes on unchanged gets no row: the canvas shows its path.
 std::vector<Row> traceRows(const Moment& moment) {
@@ -61,11 +61,10 @@ std::vector<Row> traceRows(const Moment& moment) {
         const bool unchanged = previous != nullptr && previous->key == entry.key && previous->value == entry.value;
         previous = &entry;
         if (entry.kind == Event::Kind::Received && !entry.from.empty() && unchanged) continue;
-        const QString record = entry.key.empty() ? "" : cellText(entry.key) + ": " + cellText(entry.value);
-        rows.push_back({{toQt(entry.node), record, cellText(entry.text)}, toneOf(entry.kind)});
+        rows.push_back({{toQt(entry.node), cellText(entry.text)}, toneOf(entry.kind)});
     }
     if (moment.trace.size() >= Playback::kMaxTrace)
-        rows.push_back({{"", "", "The rest of this step is not traced."}, Tone::Muted});
+        rows.push_back({{"", "The rest of this step is not traced."}, Tone::Muted});
     return rows;
 }
 

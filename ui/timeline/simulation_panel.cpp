@@ -9,7 +9,7 @@ namespace {
 
 QString clockCaption(const RunView& view) {
     if (view.position == 0) return {};
-    const QString time = "Clock " + clockText(view.wallClock);
+    QString time = "Clock " + clockText(view.wallClock);
     if (view.nextCommit == kNever || view.finished) return time;
     return time + ", commit in " + toQt(formatDuration(std::max<Millis>(0, view.nextCommit - view.wallClock)));
 }

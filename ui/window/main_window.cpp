@@ -11,6 +11,7 @@
 #include "ui/inspector/inspector.h"
 #include "ui/live/live_panel.h"
 #include "ui/reports/problems_panel.h"
+#include "ui/reports/tests_panel.h"
 #include "ui/reports/text_views.h"
 #include "ui/timeline/frame_text.h"
 #include "ui/timeline/simulation_panel.h"
@@ -53,6 +54,7 @@ MainWindow::MainWindow()
           new SimulationPanel(workspace_.document, workspace_.scenario, workspace_.analysis, workspace_.simulation)),
       livePanel_(new LivePanel(workspace_.document, workspace_.scenario, workspace_.analysis, workspace_.live)),
       problemsPanel_(new ProblemsPanel(workspace_.analysis, [this](const std::string& id) { canvas_->reveal(id); })),
+      testsPanel_(new TestsPanel(workspace_.document)),
       views_(new Deck),
       panels_(new Deck) {
     arrangePanels();
@@ -82,6 +84,7 @@ void MainWindow::arrangePanels() {
     views_->addPage("JSON", TextView::ofFile(workspace_.document));
     panels_->addPage(tr("Simulate"), simulationPanel_, simulationPanel_->controls());
     panels_->addPage(tr("Live"), livePanel_, livePanel_->controls());
+    panels_->addPage(tr("Tests"), testsPanel_, testsPanel_->controls());
     panels_->addPage(tr("Problems"), problemsPanel_);
     QSplitter* top = makeSplitter(Qt::Horizontal, {{palette_, 156, 0}, {views_, 900, 1}, {inspector_, 290, 0}});
     setCentralWidget(makeSplitter(Qt::Vertical, {{top, 420, 4}, {panels_, 320, 3}}));
@@ -114,7 +117,7 @@ void MainWindow::connectPanels() {
 }
 
 bool MainWindow::busy() const {
-    return workspace_.analysis.busy() || workspace_.simulation.busy() || arranger_->busy();
+    return workspace_.analysis.busy() || workspace_.simulation.busy() || arranger_->busy() || testsPanel_->busy();
 }
 
 void MainWindow::showTitle() {

@@ -53,6 +53,7 @@ private:
     SimulationPanel* simulationPanel_;
     LivePanel* livePanel_;
     ProblemsPanel* problemsPanel_;
+    TestsPanel* testsPanel_;
     Deck* views_;
     Deck* panels_;
 };

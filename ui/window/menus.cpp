@@ -6,6 +6,7 @@
 #include "ui/canvas/operator_palette.h"
 #include "ui/document/samples.h"
 #include "ui/live/live_panel.h"
+#include "ui/reports/tests_panel.h"
 #include "ui/timeline/simulation_panel.h"
 #include "ui/window/deck.h"
 #include "ui/window/main_window.h"
@@ -125,6 +126,10 @@ void MainWindow::addRunMenu() {
         connect(action, &QAction::triggered, this, [this] { panels_->turnTo(simulationPanel_); });
     }
     menu->addSeparator();
+    menu->addAction(tr("Run &Tests"), {"Ctrl+T"}, this, [this] {
+        panels_->turnTo(testsPanel_);
+        testsPanel_->run();
+    });
     menu->addAction(tr("Run or Stop &Live"), {"Ctrl+R"}, this, [this] {
         panels_->turnTo(livePanel_);
         livePanel_->runOrStop();
