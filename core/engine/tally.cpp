@@ -2,9 +2,28 @@
 
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
 #include <map>
 
 namespace weir {
+
+std::map<std::string, std::uint64_t> receivedByNode(const Plan& plan, const Tally& tally) {
+    std::map<std::string, std::uint64_t> received;
+    for (std::size_t id = 0; id < plan.nodes.size(); ++id) {
+        const PlanNode& node = plan.nodes[id];
+        const bool isEntrance = node.kind == PlanNode::Kind::Source
+                                    ? plan.topics[node.topics[0]].isInput()
+                                    : std::ranges::none_of(node.parents, [&](NodeId parent) {
+                                          return plan.nodes[parent].owner == node.owner;
+                                      });
+        // The last of a merge's pairs gets all of its records, and a join's sides count apart.
+        const bool endsMerge =
+            node.name == node.owner && node.parents.size() == 2 && !isEntrance && node.stores.empty();
+        if (endsMerge) received[node.owner] = 0;
+        if (isEntrance || endsMerge) received[node.owner] += tally.nodes[id].received;
+    }
+    return received;
+}
 
 std::vector<std::string> describeStops(const Plan& plan, const Tally& tally) {
     std::vector<std::string> owners;

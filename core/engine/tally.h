@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Tally {
     std::uint64_t restored = 0;   ///< Changelog records replayed.
     std::uint64_t commits = 0;
 };
+
+/// How many records have reached each pipeline node.
+std::map<std::string, std::uint64_t> receivedByNode(const Plan& plan, const Tally& tally);
 
 /// A line for each pipeline node that stopped records, such as "first: 2 merged in the cache".
 std::vector<std::string> describeStops(const Plan& plan, const Tally& tally);
