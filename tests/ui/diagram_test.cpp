@@ -11,14 +11,14 @@ class DiagramTest : public QObject {
 
     static std::string drawn(std::string_view nodes, std::string_view format) {
         const Result<std::string> text =
-            parsePipeline(absl::StrCat(R"({"weir": 1, "name": "app", "nodes": [)", nodes, "]}"))
+            parsePipeline(absl::StrCat(R"({"weir": 1, "name": "app", "nodes": )", "[", nodes, "]}"))
                 .and_then([](const Pipeline& pipeline) { return compilePlan(pipeline); })
                 .and_then([&](const auto& plan) { return renderPlan(*plan, format); });
         return text ? *text : text.error().message;
     }
 
-    static constexpr auto kCounting = R"({"id": "in", "op": "stream", "topic": "words"},
-        {"id": "n", "op": "count", "from": "in", "groupBy": "value.word"})";
+    static constexpr auto kCounting = R"({"id": "in", "op": "stream", "topic": "words"},)"
+                                      R"({"id": "n", "op": "count", "from": "in", "groupBy": "value.word"})";
 
 private slots:
     void showsSubTopologiesTopicsAndStores() {
@@ -26,12 +26,12 @@ private slots:
             WEIR_VERIFY_CONTAINS(drawn(kCounting, "dot"), part);
             WEIR_VERIFY_CONTAINS(drawn(kCounting, "mermaid"), part);
         }
-        WEIR_VERIFY_CONTAINS(drawn(kCounting, "dot"), R"(s0 [label="n", shape=cylinder)");
+        WEIR_VERIFY_CONTAINS(drawn(kCounting, "dot"), "s0 [label=\"n\", shape=cylinder");
         WEIR_VERIFY_CONTAINS(drawn(kCounting, "mermaid"), R"(s0[("n")])");
         QVERIFY(drawn(kCounting, "png").starts_with("\x89PNG"));
     }
     void usersTextStaysText() {
-        const auto* nodes = R"({"id": "in", "op": "stream", "pattern": "a\"<b>&lt;\\d"})";
+        const auto* nodes = R"({"id": "in", "op": "stream", "pattern": "a\u0022<b>&lt;\\d"})";
         WEIR_VERIFY_CONTAINS(drawn(nodes, "svg"), R"(a&quot;&lt;b&gt;&amp;lt;\d)");
         WEIR_VERIFY_CONTAINS(drawn(nodes, "mermaid"), "a#34;#60;b#62;#38;lt#59;#92;d");
     }

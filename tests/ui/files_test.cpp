@@ -69,7 +69,9 @@ private slots:
     void movingANodeChangesOneLine() {
         Studio studio;
         studio.openSample("distinct-wrong");
+        studio.drag(studio.cardPoint("out"), studio.cardPoint("out") + QPoint(0, 50));
         studio.press("Ctrl+L");
+        QCOMPARE(studio.document.positionOf("out")->y, studio.document.positionOf("new")->y);
         const std::vector<std::string> before = absl::StrSplit(studio.document.text(), '\n');
         studio.drag(studio.cardPoint("new"), studio.cardPoint("new") + QPoint(0, 50));
         const std::vector<std::string> after = absl::StrSplit(studio.document.text(), '\n');

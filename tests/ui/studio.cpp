@@ -147,9 +147,8 @@ void Studio::answer(QMessageBox::StandardButton button) {
 
 void Studio::answerFileName(const std::filesystem::path& file) {
     answerWith([file](QWidget& dialog) {
-        auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-        name->setText(toQt(file.string()));
-        QTest::keyClick(name, Qt::Key_Return);
+        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(toQt(file.string()));
+        dynamic_cast<QDialog&>(dialog).accept();
     });
 }
 

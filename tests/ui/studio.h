@@ -53,7 +53,7 @@ public:
     void press(const char* keys);
     /// Replaces what a field holds.
     void fill(const QString& name, const QString& text);
-    /// Answers the next dialog with keys, once it is open.
+    /// Answers the next dialog, once it is open.
     void answerWith(std::function<void(QWidget& dialog)> answer);
     void answer(QMessageBox::StandardButton button);
     void answerFileName(const std::filesystem::path& file);

@@ -26,7 +26,7 @@ constexpr Colors kLightColors{
     .faint = QColor(0x98, 0xa0, 0xb2),
     .accent = QColor(0x25, 0x63, 0xeb),
     .success = QColor(0x0b, 0x7d, 0x55),
-    .warning = QColor(0xb4, 0x53, 0x09),
+    .warning = QColor(0xab, 0x5a, 0x00),
     .error = QColor(0xd1, 0x2b, 0x2b),
     .table = QColor(0x8b, 0x5c, 0xf6),
     .globalTable = QColor(0x0d, 0x94, 0x88),
@@ -99,6 +99,7 @@ public:
         paintIcon(*painter, name_, rect, mode == QIcon::Disabled ? colors().faint : colors().of(tone_));
     }
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+        if (size.isEmpty()) return {};
         QPixmap picture(size);
         picture.fill(Qt::transparent);
         QPainter painter(&picture);
@@ -124,10 +125,13 @@ QColor Colors::of(OperatorSpec::Category category) const {
 }
 
 QColor Colors::soft(const QColor& color) const {
-    const float share = dark ? 0.18F : 0.11F;
-    return QColor::fromRgbF(std::lerp(surface.redF(), color.redF(), share),
-                            std::lerp(surface.greenF(), color.greenF(), share),
-                            std::lerp(surface.blueF(), color.blueF(), share));
+    // A dark ink would give a muddy tint.
+    const QColor tint = QColor::fromHsv(color.hsvHue(), color.hsvSaturation(),
+                                        dark ? color.value() : std::min(255, color.value() * 3 / 2));
+    const float share = dark ? 0.18F : 0.12F;
+    return QColor::fromRgbF(std::lerp(surface.redF(), tint.redF(), share),
+                            std::lerp(surface.greenF(), tint.greenF(), share),
+                            std::lerp(surface.blueF(), tint.blueF(), share));
 }
 
 const Colors& colors() { return *currentColors; }

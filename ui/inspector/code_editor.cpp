@@ -41,12 +41,14 @@ private:
 
 }  // namespace
 
-CodeEditor::CodeEditor(bool script) : script_(script) {
-    setFont(codeFont());
+CodeEditor::CodeEditor(Content content) : script_(content == Content::Script) {
+    if (content != Content::Prose) {
+        setFont(codeFont());
+        highlightCode(this);
+    }
     setTabChangesFocus(true);
     setUndoRedoEnabled(false);  // The document has the history.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    highlightCode(this);
     connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
             &CodeEditor::fitHeight);
     fitHeight();

@@ -4,11 +4,13 @@
 
 namespace weir::ui {
 
-/// Edits an expression or a script, with highlighting. It is as tall as its text.
+/// Edits a note, or an expression or a script with highlighting. It is as tall as its text.
 class CodeEditor : public QPlainTextEdit {
 public:
-    /// In a `script` Enter starts a line; in an expression that takes Shift.
-    explicit CodeEditor(bool script);
+    enum class Content : std::uint8_t { Expression, Script, Prose };
+
+    /// In a script Enter starts a line; elsewhere that takes Shift.
+    explicit CodeEditor(Content content);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

@@ -14,6 +14,8 @@ namespace {
 
 using Type = SettingSpec::Type;
 
+constexpr auto kUnset = "(default)";
+
 QString exampleOf(const SettingSpec& spec) { return spec.example.empty() ? "" : "e.g. " + toQt(spec.example); }
 
 QString joinedText(const Json& value, const QString& separator) {
@@ -53,7 +55,8 @@ QWidget* lineEditor(const SettingSpec& spec, const Binding& binding) {
     edit->setCursorPosition(0);
     edit->setPlaceholderText(exampleOf(spec));
     const auto commit = [edit, type = spec.type, binding] {
-        if (edit->isModified()) binding.commit(typedValue(type, edit->text(), binding.value), binding.path);
+        if (type != Type::Name || edit->isModified())
+            binding.commit(typedValue(type, edit->text(), binding.value), binding.path);
     };
     // Wires follow a name, so half of one must not be committed.
     if (spec.type == Type::Name) {
@@ -66,26 +69,28 @@ QWidget* lineEditor(const SettingSpec& spec, const Binding& binding) {
 
 QWidget* choiceEditor(const SettingSpec& spec, const Binding& binding) {
     auto* box = new ComboBox;
-    if (!spec.required) box->addItem({});
+    const bool typed = spec.type == Type::Format || spec.type == Type::Duration;
+    if (!spec.required) box->addItem(typed ? "" : kUnset);
     for (const std::string& choice : spec.choices) box->addItem(toQt(choice));
     if (spec.type == Type::Node) box->addItems(binding.nodeIds);
     const QString current = toQt(binding.value.text());
     if (!current.isEmpty() && box->findText(current) < 0) box->addItem(current);
-    box->setCurrentIndex(box->findText(current));
-    if (spec.type == Type::Format || spec.type == Type::Duration) {
+    box->setCurrentIndex(current.isEmpty() && !spec.required ? 0 : box->findText(current));
+    if (typed) {
         box->setEditable(true);
         box->setCompleter(nullptr);
-        box->lineEdit()->setPlaceholderText(spec.type == Type::Format ? "default" : exampleOf(spec));
+        box->lineEdit()->setPlaceholderText(spec.type == Type::Format ? kUnset : exampleOf(spec));
     }
     QObject::connect(box, &QComboBox::currentTextChanged, box, [type = spec.type, binding](const QString& text) {
-        binding.commit(typedValue(type, text, {}), binding.path);
+        binding.commit(text == kUnset ? Json() : typedValue(type, text, {}), binding.path);
     });
     return box;
 }
 
 QWidget* codeEditor(const SettingSpec& spec, const Binding& binding) {
+    using enum CodeEditor::Content;
     const bool script = spec.type == Type::Script;
-    auto* edit = new CodeEditor(script);
+    auto* edit = new CodeEditor(script ? Script : spec.type == Type::Expression ? Expression : Prose);
     edit->setPlaceholderText(exampleOf(spec));
     edit->setPlainText(joinedText(binding.value, "\n"));
     // Highlighting signals a change too.
@@ -110,7 +115,7 @@ QWidget* flagEditor(const Binding& binding) {
 QWidget* errorPolicyEditor(const Binding& binding) {
     const QString deadLetter = "deadLetter";
     auto* action = new ComboBox;
-    action->addItems({"", "stop", "skip", deadLetter});
+    action->addItems({kUnset, "stop", "skip", deadLetter});
     action->setCurrentText(binding.value.isObject() ? deadLetter : toQt(binding.value.text()));
     auto* topic = new QLineEdit(toQt(binding.value["deadLetter"].text()));
     topic->setPlaceholderText("topic");
@@ -122,7 +127,8 @@ QWidget* errorPolicyEditor(const Binding& binding) {
         const bool toTopic = action->currentText() == deadLetter;
         topic->setVisible(toTopic);
         binding.commit(toTopic ? Json::Object{{"deadLetter", topic->text().trimmed().toStdString()}}
-                               : typedValue(Type::Choice, action->currentText(), {}),
+                       : action->currentIndex() == 0 ? Json()
+                                                     : Json(action->currentText().toStdString()),
                        binding.path);
     };
     QObject::connect(action, &QComboBox::currentTextChanged, editor, commit);
@@ -143,7 +149,7 @@ QWidget* editorFor(const SettingSpec& spec, Binding binding) {
         case Type::Object: return new ObjectEditor(spec, std::move(binding));
         case Type::List: return new ListEditor(spec, std::move(binding));
         case Type::Named: return new NamedEditor(spec, std::move(binding));
-        default: return lineEditor(spec, binding);
+        default: return spec.name == "note" ? codeEditor(spec, binding) : lineEditor(spec, binding);
     }
 }
 

@@ -27,6 +27,7 @@ QWidget* boxed(std::initializer_list<QWidget*> header, QWidget* content) {
 
 void addLink(QVBoxLayout& column, const QString& text, const std::string& name, std::function<void()> onClick) {
     QPushButton* link = makeButton(text, "link", std::move(onClick));
+    link->setIcon(icon(name.starts_with("add") ? "add" : "remove", Tone::Accent));
     link->setObjectName(toQt(name));
     column.addWidget(link, 0, Qt::AlignLeft);
 }

@@ -1,5 +1,7 @@
 #include "ui/inspector/inspector.h"
 
+#include <QApplication>
+
 #include "ui/base/widgets.h"
 #include "ui/inspector/forms.h"
 
@@ -31,6 +33,8 @@ void Inspector::startEditing() {
 
 void Inspector::refresh() {
     if (form_ != nullptr && form_->isCurrent()) return;
+    const QWidget* focused = QApplication::focusWidget();
+    const QString focusedName = isAncestorOf(focused) ? focused->objectName() : "";
     if (form_ != nullptr) retire(form_);
     const Selection& selection = document_.selection();
     if (selection.size() == 1) {
@@ -41,6 +45,8 @@ void Inspector::refresh() {
     widget()->layout()->addWidget(form_);
     form_->showProblems(analysis_.compiled().problems);
     form_->show();
+    // After an undo, the cursor stays in its field.
+    if (auto* field = focusedName.isEmpty() ? nullptr : form_->findChild<QWidget*>(focusedName)) field->setFocus();
 }
 
 }  // namespace weir::ui

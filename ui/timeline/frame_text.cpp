@@ -29,7 +29,7 @@ Tone toneOf(Event::Kind kind) {
 
 QStringList stateColumns() { return {"Store", "Part.", "Key", "Window", "Value", "State"}; }
 
-std::vector<Row> stateRows(const std::vector<RowText>& now, const std::vector<RowText>& before) {
+std::vector<Row> stateRows(const std::vector<RowText>& now, const std::vector<RowText>& before, bool cached) {
     std::set<decltype(contentOf(now[0]))> old;
     for (const RowText& row : before) old.insert(contentOf(row));
     const bool oneStore = inOneStore(now);
@@ -37,10 +37,12 @@ std::vector<Row> stateRows(const std::vector<RowText>& now, const std::vector<Ro
     std::vector<Row> rows;
     rows.reserve(now.size());
     for (const RowText& row : now) {
-        rows.push_back(
-            {.cells = {oneStore ? "" : toQt(row.store), partitioned ? QString::number(row.partition) : "",
-                       cellText(row.key), windowText(row.window), cellText(row.value), row.waiting ? "waiting" : ""},
-             .changed = !old.contains(contentOf(row))});
+        rows.push_back({.cells = {oneStore ? "" : toQt(row.store), partitioned ? QString::number(row.partition) : "",
+                                  cellText(row.key), windowText(row.window), cellText(row.value),
+                                  row.waiting ? "waiting"
+                                  : cached    ? "flushed"
+                                              : ""},
+                        .changed = !old.contains(contentOf(row))});
     }
     return rows;
 }

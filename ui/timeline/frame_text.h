@@ -10,7 +10,7 @@ namespace weir::ui {
 
 QStringList stateColumns();
 /// Rows of caches or stores; those that were not there `before` are marked as changed.
-std::vector<Row> stateRows(const std::vector<RowText>& now, const std::vector<RowText>& before);
+std::vector<Row> stateRows(const std::vector<RowText>& now, const std::vector<RowText>& before, bool cached);
 /// "3 rows in totals".
 QString stateCaption(const std::vector<RowText>& rows);
 

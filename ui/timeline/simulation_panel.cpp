@@ -39,7 +39,7 @@ SimulationPanel::SimulationPanel(Document& document, ScenarioDocument& scenario,
     banner_->setObjectName("verdict");
     for (QWidget* tool : std::initializer_list<QWidget*>{progress_, cancel_, again_, clock_}) banner_->addTool(tool);
     QWidget* panes =
-        makePaneRow({{input_, 225}, {tracePane_, 490}, {cachePane_, 195}, {storesPane_, 180}, {outputPane_, 240}});
+        makePaneRow({{input_, 255}, {tracePane_, 400}, {cachePane_, 215}, {storesPane_, 200}, {outputPane_, 260}});
     makeColumn({banner_, panes}, this)->setContentsMargins(8, 6, 8, 8);
 
     connect(&simulation, &Simulation::changed, this, &SimulationPanel::showFrame);
@@ -72,9 +72,9 @@ void SimulationPanel::showFrame() {
     input_->showCursor(simulation_.steps() == 0 ? INT_MAX : line, now.linesDone > before.linesDone);
     trace_->setRows(traceRows(now.moment));
     tracePane_->setSubtitle(toQt(now.moment.title));
-    cache_->setRows(stateRows(now.cache, before.cache));
+    cache_->setRows(stateRows(now.cache, before.cache, true));
     cachePane_->setSubtitle(stateCaption(now.cache));
-    stores_->setRows(stateRows(now.stores, before.stores));
+    stores_->setRows(stateRows(now.stores, before.stores, false));
     storesPane_->setSubtitle(stateCaption(now.stores));
     outputPane_->setSubtitle(output_->setRecords(now.outputs, now.outputCount, now.outputCount - before.outputCount));
     clock_->setText(clockCaption(now));

@@ -1,6 +1,8 @@
 #include "ui/window/application.h"
 
 #include <QApplication>
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QProxyStyle>
 #include <QStyleHints>
 
@@ -24,6 +26,22 @@ public:
     }
 };
 
+/// Text widgets claim the undo and redo keys even with no history of their own. The document's should then get them.
+class UndoKeys final : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        if (event->type() != QEvent::ShortcutOverride) return false;
+        const auto& key = static_cast<QKeyEvent&>(*event);
+        const auto* line = qobject_cast<QLineEdit*>(watched);
+        if (key.matches(QKeySequence::Undo))
+            return watched->isWidgetType() && (line == nullptr || !line->isUndoAvailable());
+        return key.matches(QKeySequence::Redo) && watched->isWidgetType() &&
+               (line == nullptr || !line->isRedoAvailable());
+    }
+};
+
 }  // namespace
 
 void setUpApplication() {
@@ -33,6 +51,7 @@ void setUpApplication() {
     QApplication::setApplicationVersion(WEIR_VERSION);
     QApplication::setWindowIcon(icon("weir"));
     QApplication::setStyle(new StudioStyle);
+    qApp->installEventFilter(new UndoKeys(qApp));
     setAppearance(appearance());
     QObject::connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, qApp,
                      [] { setAppearance(appearance()); });
