@@ -147,6 +147,8 @@ void Studio::answer(QMessageBox::StandardButton button) {
 
 void Studio::answerFileName(const std::filesystem::path& file) {
     answerWith([file](QWidget& dialog) {
+        // A file that is selected in the list would go before the name.
+        dialog.findChild<QAbstractItemView*>("listView")->clearSelection();
         dialog.findChild<QLineEdit*>("fileNameEdit")->setText(toQt(file.string()));
         dynamic_cast<QDialog&>(dialog).accept();
     });

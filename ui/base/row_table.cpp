@@ -27,11 +27,11 @@ void TableView::setPlaceholder(const QString& text) {
 }
 
 void TableView::fitColumns() {
-    constexpr int kWidestColumn = 240;
+    const int widest = std::max(130, viewport()->width() * 2 / 5);
     setHeaderHidden(model()->rowCount() == 0);
     for (int column = 0; column < model()->columnCount(); ++column) {
         const int wanted = std::max(sizeHintForColumn(column), header()->sectionSizeHint(column));
-        setColumnWidth(column, std::min(wanted, column + 1 == model()->columnCount() ? 0 : kWidestColumn));
+        setColumnWidth(column, std::min(wanted, column + 1 == model()->columnCount() ? 60 : widest));
     }
 }
 
@@ -113,7 +113,7 @@ QStringList RowTable::column(const QString& heading) const {
 }
 
 RecordTable::RecordTable(const QString& name, const QString& placeholder)
-    : RowTable(name, {"Time", "Topic", "Part.", "Key", "Window", "Headers", "Value"}, placeholder) {}
+    : RowTable(name, {"Topic", "Key", "Value", "Window", "Time", "Part.", "Headers"}, placeholder) {}
 
 QString RecordTable::setRecords(std::span<const RecordText> latest, std::size_t total, std::size_t fresh) {
     const bool oneTopic = std::ranges::all_of(latest, [&](const auto& each) { return each.topic == latest[0].topic; });
@@ -121,9 +121,9 @@ QString RecordTable::setRecords(std::span<const RecordText> latest, std::size_t 
     std::vector<Row> lines;
     lines.reserve(latest.size());
     for (const RecordText& record : latest) {
-        lines.push_back({.cells = {clockText(record.timestamp), oneTopic ? "" : toQt(record.topic),
-                                   partitioned ? QString::number(record.partition) : "", cellText(record.key),
-                                   windowText(record.window), cellText(record.headers), cellText(record.value)},
+        lines.push_back({.cells = {oneTopic ? "" : toQt(record.topic), cellText(record.key), cellText(record.value),
+                                   windowText(record.window), clockText(record.timestamp),
+                                   partitioned ? QString::number(record.partition) : "", cellText(record.headers)},
                          .changed = lines.size() + fresh >= latest.size()});
     }
     setRows(std::move(lines));

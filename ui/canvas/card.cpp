@@ -19,16 +19,17 @@ QString briefText(const Json& value, const SettingSpec& spec) {
     return parts.join(' ').left(200).simplified();
 }
 
-/// The first setting that the operator requires, or else the first of its own that is set.
+/// The longest of the settings that the operator requires, or else the first of its own that is set.
 QString keySettingOf(const Node& node, const OperatorSpec& spec) {
-    for (const bool required : {true, false}) {
-        for (const SettingSpec& setting : spec.settings) {
-            if (setting.required == required && node.settings.has(setting.name) && isOwnSetting(setting)) {
-                return briefText(node.settings[setting.name], setting);
-            }
-        }
+    QString required;
+    QString optional;
+    for (const SettingSpec& setting : spec.settings) {
+        if (!node.settings.has(setting.name) || !isOwnSetting(setting)) continue;
+        const QString text = briefText(node.settings[setting.name], setting);
+        if (setting.required && text.size() > required.size()) required = text;
+        if (optional.isEmpty()) optional = text;
     }
-    return {};
+    return required.isEmpty() ? optional : required;
 }
 
 QString inputLabel(const OperatorSpec* spec, std::size_t index) {

@@ -1,6 +1,5 @@
 #include "ui/inspector/code_editor.h"
 
-#include <QAbstractTextDocumentLayout>
 #include <QRegularExpression>
 #include <QSyntaxHighlighter>
 #include <array>
@@ -49,16 +48,25 @@ CodeEditor::CodeEditor(Content content) : script_(content == Content::Script) {
     setTabChangesFocus(true);
     setUndoRedoEnabled(false);  // The document has the history.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-            &CodeEditor::fitHeight);
+    connect(this, &CodeEditor::textChanged, this, &CodeEditor::fitHeight);
     fitHeight();
 }
 
 void CodeEditor::fitHeight() {
     constexpr int kMostLines = 18;
-    const int lines = std::clamp(qCeil(document()->size().height()), script_ ? 4 : 1, kMostLines);
+    int lines = 0;
+    for (QTextBlock block = document()->begin(); block.isValid() && lines < kMostLines; block = block.next()) {
+        blockBoundingRect(block);  // Wraps it.
+        lines += block.lineCount();
+    }
+    lines = std::clamp(lines, script_ ? 4 : 1, kMostLines);
     setVerticalScrollBarPolicy(lines < kMostLines ? Qt::ScrollBarAlwaysOff : Qt::ScrollBarAsNeeded);
     setFixedHeight(lines * qCeil(QFontMetricsF(font()).lineSpacing()) + 12);
+}
+
+void CodeEditor::resizeEvent(QResizeEvent* event) {
+    QPlainTextEdit::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width()) fitHeight();
 }
 
 void CodeEditor::keyPressEvent(QKeyEvent* event) {

@@ -13,6 +13,7 @@ public:
     explicit CodeEditor(Content content);
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:

@@ -27,7 +27,7 @@ Tone toneOf(Event::Kind kind) {
 
 }  // namespace
 
-QStringList stateColumns() { return {"Store", "Part.", "Key", "Window", "Value", "State"}; }
+QStringList stateColumns() { return {"Store", "Key", "Value", "State", "Window", "Time", "Part."}; }
 
 std::vector<Row> stateRows(const std::vector<RowText>& now, const std::vector<RowText>& before, bool cached) {
     std::set<decltype(contentOf(now[0]))> old;
@@ -37,11 +37,10 @@ std::vector<Row> stateRows(const std::vector<RowText>& now, const std::vector<Ro
     std::vector<Row> rows;
     rows.reserve(now.size());
     for (const RowText& row : now) {
-        rows.push_back({.cells = {oneStore ? "" : toQt(row.store), partitioned ? QString::number(row.partition) : "",
-                                  cellText(row.key), windowText(row.window), cellText(row.value),
-                                  row.waiting ? "waiting"
-                                  : cached    ? "flushed"
-                                              : ""},
+        const char* state = row.waiting ? "waiting" : "flushed";
+        rows.push_back({.cells = {oneStore ? "" : toQt(row.store), cellText(row.key), cellText(row.value),
+                                  cached ? state : "", windowText(row.window), cached ? "" : clockText(row.timestamp),
+                                  partitioned ? QString::number(row.partition) : ""},
                         .changed = !old.contains(contentOf(row))});
     }
     return rows;

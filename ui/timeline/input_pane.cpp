@@ -114,7 +114,8 @@ void InputPane::showSources() {
 
 void InputPane::showCursor(std::int64_t line, bool applied) {
     model_.setCursor(line, applied);
-    if (applied) table_->scrollTo(model_.index(static_cast<int>(line - 1), ScenarioModel::TimeColumn));
+    if (line > 0 && line <= model_.rowCount())
+        table_->scrollTo(model_.index(static_cast<int>(line - 1), ScenarioModel::TimeColumn));
     table_->viewport()->update();
 }
 
