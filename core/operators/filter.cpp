@@ -9,15 +9,11 @@ void planTableFilter(NodePlanner& node, const Edge& table) {
         return !value.isNull() && where.test(context, {record, &value}) ? value : Datum();
     };
     node.requestOldValues(table);
-    Edge kept = node.add(
-        node.id(), table,
-        processorOf([keep, versioned = table.history.has_value()](Context& context, const Record& record) {
-            const Record update = derivedUpdate(context, record, keep);
-            update.value.isNull() && update.oldValue.isNull() && !versioned ? context.stop(Cause::Filtered, record)
-                                                                            : context.forward(update);
-        }));
-    kept.view = derivedView(table.view, keep);
-    node.output(std::move(kept));
+    const auto emit = [versioned = table.history.has_value()](Context& context, const Record& update) {
+        update.value.isNull() && update.oldValue.isNull() && !versioned ? context.stop(Cause::Filtered, update)
+                                                                        : context.forward(update);
+    };
+    node.output(addDerivedTable(node, table, keep, emit));
 }
 
 void planFilter(NodePlanner& node) {

@@ -11,11 +11,11 @@ void planMapValues(NodePlanner& node) {
                       format, table](Context& context, const Record& record, const Datum& value) {
         return table && value.isNull() ? value : formula.value(context, {record, &value}, format);
     };
-    Edge mapped = node.add(node.id(), input, processorOf([map, table](Context& context, const Record& record) {
-                               context.forward(table ? derivedUpdate(context, record, map)
-                                                     : record.withValue(map(context, record, record.value)));
-                           }));
-    if (table) mapped.view = derivedView(input.view, map);
+    Edge mapped = table ? addDerivedTable(node, input, map,
+                                          [](Context& context, const Record& update) { context.forward(update); })
+                        : node.add(node.id(), input, processorOf([map](Context& context, const Record& record) {
+                                       context.forward(record.withValue(map(context, record, record.value)));
+                                   }));
     node.output(withValueFormat(std::move(mapped), format));
 }
 

@@ -28,6 +28,10 @@ void NodePlanner::forbid(const std::string& setting, std::string_view reason) co
     if (has(setting)) refuse(setting, absl::StrCat(reason, " Remove it."));
 }
 
+ErrorPolicy NodePlanner::errorPolicy() const {
+    return has("onError") ? toErrorPolicy((*this)["onError"]) : builder_.plan().config.onError;
+}
+
 Millis NodePlanner::duration(const Json& setting) { return toDuration(setting).value(); }
 
 Format NodePlanner::format(const std::string& setting, const Format& otherwise) const {
@@ -98,8 +102,7 @@ void NodePlanner::setPolicy(const ErrorPolicy& policy, const Formats& input, Err
 
 NodeId NodePlanner::addNode(PlanNode node) {
     node.owner = id();
-    setPolicy(has("onError") ? toErrorPolicy((*this)["onError"]) : builder_.plan().config.onError, node.input,
-              node.onError, node.deadLetters);
+    setPolicy(errorPolicy(), node.input, node.onError, node.deadLetters);
     if (has("onLate")) setPolicy(toErrorPolicy((*this)["onLate"]), node.input, node.onLate, node.lateLetters);
     return builder_.addNode(std::move(node), filePosition_);
 }

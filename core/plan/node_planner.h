@@ -46,6 +46,8 @@ public:
     [[nodiscard]] bool has(std::string_view setting) const { return node_.settings.has(setting); }
     void require(const std::string& setting, std::string_view reason) const;
     void forbid(const std::string& setting, std::string_view reason) const;
+    [[nodiscard]] ErrorPolicy errorPolicy() const;
+    [[nodiscard]] bool skipsErrors() const { return errorPolicy().action != ErrorPolicy::Action::Stop; }
     [[nodiscard]] static Millis duration(const Json& setting);
     [[nodiscard]] Format format(const std::string& setting, const Format& otherwise) const;
     [[nodiscard]] Formula formula(const std::string& setting, Sees visible) const {

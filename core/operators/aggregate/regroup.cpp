@@ -1,5 +1,6 @@
 // The aggregate of a table: each change travels to its group as a value to subtract and a value to add.
 #include "core/operators/aggregate/aggregation.h"
+#include "core/operators/derived_table.h"
 #include "core/value/pack.h"
 
 namespace weir {
@@ -43,17 +44,23 @@ struct Change {
 struct GroupSelector {
     Formula groupBy;
     Formats formats;
+    bool skipsErrors;
 
     void operator()(Context& context, const Record& record) const {
         if (!record.latest) {
             context.stop(Cause::Superseded, record);
             return;
         }
-        Arena& arena = context.arena();
         const auto groupOf = [&](const Datum& value) {
-            return value.isNull() ? Bytes() : groupBy.key(context, {record, &value}, formats.key).bytes(arena);
+            return value.isNull() ? Datum() : groupBy.key(context, {record, &value}, formats.key);
         };
-        const Bytes newGroup = groupOf(record.value), oldGroup = groupOf(record.oldValue);
+        deriveChange(skipsErrors, record, groupOf, [&](const Datum& before, const Datum& after) {
+            move(context, record, before.bytes(context.arena()), after.bytes(context.arena()));
+        });
+    }
+
+    void move(Context& context, const Record& record, Bytes oldGroup, Bytes newGroup) const {
+        Arena& arena = context.arena();
         const Bytes added = record.value.bytesAs(formats.value, arena),
                     subtracted = record.oldValue.bytesAs(formats.value, arena);
         const auto send = [&](Bytes group, const Change& change) {
@@ -75,17 +82,29 @@ struct GroupAggregator {
     StoreId storeId;
     Fold fold;
     Format rowFormat;
+    bool skipsErrors;
 
     void operator()(Context& context, const Record& record) const {
         Store store = context.store(storeId);
         const Change change = Change::decode(record.value.bytes(context.arena()).value_or(""));
         const std::string_view key = record.key.bytes(context.arena()).value_or("");
         const auto old = store.get(key);
+        const auto write = [&](const Datum& agg) {
+            publish(context, store, key, agg, old, std::max(record.timestamp, old ? old->timestamp : 0), record);
+        };
         Datum agg = valueOf(old, store);
-        if (change.subtracted && old)
-            agg = fold.subtract(context, record, Datum::ofBytes(change.subtracted, rowFormat), agg);
-        if (change.added) agg = fold.add(context, record, Datum::ofBytes(change.added, rowFormat), agg);
-        publish(context, store, key, agg, old, std::max(record.timestamp, old ? old->timestamp : 0), record);
+        const bool subtracts = change.subtracted && old;
+        if (subtracts) {
+            const Datum row = Datum::ofBytes(change.subtracted, rowFormat);
+            agg = unlessSkipped(skipsErrors, [&] { return fold.subtract(context, record, row, agg); }, agg);
+        }
+        try {
+            if (change.added) agg = fold.add(context, record, Datum::ofBytes(change.added, rowFormat), agg);
+        } catch (const RecordError&) {
+            if (skipsErrors && subtracts) write(agg);
+            throw;
+        }
+        write(agg);
     }
 };
 
@@ -96,16 +115,18 @@ void planRegroup(NodePlanner& node, Fold fold) {
     const Formats grouped{node.format("keyFormat", kStringFormat), input.formats.value};
     const Formats carried{grouped.key, kBytesFormat};
     node.requestOldValues(input);
-    Edge changes = node.add(node.id(), input,
-                            processorOf(GroupSelector{node.formula("groupBy", sees::row(input.formats)), grouped}));
+    Edge changes = node.add(
+        node.id(), input,
+        processorOf(GroupSelector{node.formula("groupBy", sees::row(input.formats)), grouped, node.skipsErrors()}));
     changes.formats = carried;
     const TopicId topic = node.addRepartitionTopic(node.id() + "-repartition", carried);
     node.addSink(node.id() + "-aggregate-sink", {changes}, topic, NodePlanner::internalSink(topic));
     const Edge moved = node.addSource(node.id() + "-aggregate-source", {topic}, passThrough());
     const StoreId store = addTableStore(node, {grouped.key, fold.format});
-    node.output(node.asTable(node.add(node.id() + "-aggregate", moved,
-                                      processorOf(GroupAggregator{store, std::move(fold), grouped.value}), {store}),
-                             store));
+    node.output(node.asTable(
+        node.add(node.id() + "-aggregate", moved,
+                 processorOf(GroupAggregator{store, std::move(fold), grouped.value, node.skipsErrors()}), {store}),
+        store));
 }
 
 }  // namespace weir

@@ -1,5 +1,6 @@
 // Two tables by foreign key. Left rows subscribe, through a topic, to the right row that they name, and its task
 // answers through another topic. An answer counts only while the left row is still the one that asked.
+#include "core/operators/derived_table.h"
 #include "core/operators/join/join.h"
 #include "core/operators/join/subscription.h"
 #include "core/operators/materialize.h"
@@ -23,17 +24,23 @@ struct ForeignKeyJoin {
     StoreId subscriptions;
     StoreId results;
     TopicId responses;
+    bool skipsErrors;
 
     void subscribe(Context& context, const Record& record) const {
         if (!record.latest) {
             context.stop(Cause::Superseded, record);
             return;
         }
-        Arena& arena = context.arena();
         const auto foreignKey = [&](const Datum& value) {
             return value.isNull() ? Datum() : on.key(context, {record, &value}, right.formats.key);
         };
-        const Datum oldKey = foreignKey(record.oldValue), newKey = foreignKey(record.value);
+        deriveChange(skipsErrors, record, foreignKey, [&](const Datum& before, const Datum& after) {
+            moveSubscription(context, record, before, after);
+        });
+    }
+
+    void moveSubscription(Context& context, const Record& record, const Datum& oldKey, const Datum& newKey) const {
+        Arena& arena = context.arena();
         const std::string_view primaryKey = *record.key.bytes(arena);
         const Bytes hash = fingerprint(record.value.bytesAs(left.formats.value, arena), arena);
         const auto send = [&](const Datum& key, Instruction instruction) {
@@ -138,7 +145,7 @@ void planForeignKeyJoin(NodePlanner& node, const Joiner& joiner) {
         joiner, node.formula("on", sees::row(left.formats)), left, right,
         node.addStore({.name = name + "store", .scanned = true, .opaque = true, .logsHeaders = true}),
         addTableStore(node, {left.formats.key, joiner.format}),
-        node.addRepartitionTopic(name + "response-topic", answering));
+        node.addRepartitionTopic(name + "response-topic", answering), node.skipsErrors());
     const auto step = [&](auto method) {
         return processorOf(
             [join, method](Context& context, const Record& record) { ((*join).*method)(context, record); });
