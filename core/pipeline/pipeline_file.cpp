@@ -89,7 +89,11 @@ Result<Pipeline> parsePipeline(std::string_view text) {
     WEIR_ASSIGN(const Json json, Json::parse(text));
     if (!json.has("weir"))
         return fail("not a pipeline: it has no \"weir\": ", kPipelineFormatVersion, " field at its top. Add one.");
-    if (json["weir"].text() != absl::StrCat(kPipelineFormatVersion)) {
+    if (json["weir"].text() != absl::StrCat(kPipelineFormatVersion) &&
+        json["weir"].number() != kPipelineFormatVersion) {
+        if (json["weir"].number() < kPipelineFormatVersion)
+            return fail("weir: ", abbreviate(json["weir"].dump()), " is not a format version. Set it to ",
+                        kPipelineFormatVersion, ".");
         return fail("the file has format version ", abbreviate(json["weir"].dump()), ", and this Weir reads version ",
                     kPipelineFormatVersion, ". Upgrade Weir.");
     }
