@@ -47,7 +47,9 @@ void TaskRun::deliver(NodeId node, const Record& record) {
 }
 
 void TaskRun::forward(const Record& record) {
-    for (const NodeId child : plan_.nodes[node_].children) deliver(child, record);
+    for (const NodeId child : plan_.nodes[node_].children) {
+        if (record.glimpse != Glimpse::Withdrawn || plan_.nodes[child].takesWithdrawals) deliver(child, record);
+    }
 }
 
 void TaskRun::forwardTo(std::size_t child, const Record& record) {
@@ -151,7 +153,8 @@ void TaskRun::flushed(StoreId store, const Record& update) {
     const StorePlan& planned = plan_.stores[store];
     if (planned.spec.indexedByTime) return;  // It emits when its windows close.
     const NodeId caller = std::exchange(node_, planned.flushesThrough);
-    if (ports_.observer != nullptr) observe({.kind = Event::Kind::Flushed, .record = &update});
+    if (ports_.observer != nullptr && update.glimpse != Glimpse::Withdrawn)
+        observe({.kind = Event::Kind::Flushed, .record = &update});
     forward(update);
     node_ = caller;
 }

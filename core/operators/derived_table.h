@@ -44,6 +44,7 @@ Edge addDerivedTable(NodePlanner& node, const Edge& parent, Derive derive, Emit 
             found.value = unlessSkipped(skipsErrors, [&] { return body(context, Record{.key = key}, found.value); });
             return found;
         }
+        void noteGlimpse(Context& context, const Datum& key) const override { above->noteGlimpse(context, key); }
         std::shared_ptr<const TableView> above;
         Derive body;
         bool skipsErrors;
@@ -60,7 +61,7 @@ Edge addDerivedTable(NodePlanner& node, const Edge& parent, Derive derive, Emit 
                                   });
                           }));
     table.view = view;
-    return table;
+    return node.takingWithdrawals(std::move(table));
 }
 
 }  // namespace weir

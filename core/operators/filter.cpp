@@ -10,8 +10,15 @@ void planTableFilter(NodePlanner& node, const Edge& table) {
     };
     node.requestOldValues(table);
     const auto emit = [versioned = table.history.has_value()](Context& context, const Record& update) {
-        update.value.isNull() && update.oldValue.isNull() && !versioned ? context.stop(Cause::Filtered, update)
-                                                                        : context.forward(update);
+        if (!update.value.isNull() || !update.oldValue.isNull() || versioned) {
+            context.forward(update);
+            return;
+        }
+        if (update.glimpse != Glimpse::Withdrawn) context.stop(Cause::Filtered, update);
+        if (update.glimpse == Glimpse::None) return;
+        Record withdrawal = update;
+        withdrawal.glimpse = Glimpse::Withdrawn;
+        context.forward(withdrawal);
     };
     node.output(addDerivedTable(node, table, keep, emit));
 }

@@ -19,8 +19,12 @@ struct Suppression {
         Store buffer = context.store(store);
         const Formats& formats = buffer.spec().formats;
         Arena& arena = context.arena();
-        const Millis now = context.advance(streamTime, record.timestamp);
         const std::string_view key = record.key.bytesAs(formats.key, arena).value();
+        if (record.glimpse == Glimpse::Withdrawn) {
+            if (!buffer.get(key)) context.forward(record);
+            return;
+        }
+        const Millis now = context.advance(streamTime, record.timestamp);
 
         BufferedRecord entry{
             record.timestamp, record.origin, record.headers, {}, record.value.bytesAs(formats.value, arena)};
@@ -67,6 +71,8 @@ public:
         return {Datum::ofBytes(BufferedRecord::decode(row->value, context).priorValue, buffer.spec().formats.value)};
     }
 
+    void noteGlimpse(Context& context, const Datum& key) const override { parent_->noteGlimpse(context, key); }
+
 private:
     std::shared_ptr<const TableView> parent_;
     StoreId store_;
@@ -89,7 +95,7 @@ void planSuppress(NodePlanner& node) {
     const Suppression suppression{store, node.addClock(node.id() + "/time"),
                                   final ? *input.windowClosesAfter : NodePlanner::duration(node["until"]), final,
                                   node.has("maxRecords") ? node["maxRecords"].integer() : kNever};
-    Edge calm = node.add(node.id(), input, processorOf(suppression), {store});
+    Edge calm = node.takingWithdrawals(node.add(node.id(), input, processorOf(suppression), {store}));
     calm.view = std::make_shared<SuppressedView>(input.view, store);
     calm.viewStores.insert(calm.viewStores.begin(), store);
     node.output(std::move(calm));

@@ -59,6 +59,11 @@ public:
     [[noreturn]] static void refuseSource(const std::string& label, const CompileError& error, bool manyLines);
 
     // Edges.
+    /// Lets the edge's processor be given updates marked Glimpse::Withdrawn.
+    Edge takingWithdrawals(Edge edge) {
+        builder_.plan().nodes[edge.node].takesWithdrawals = true;
+        return edge;
+    }
     [[nodiscard]] std::size_t inputCount() const { return inputs_.size(); }
     [[nodiscard]] const Edge& anyInput(std::size_t index) const { return edges_.at(inputs_[index]); }
     /// A stream or a table.

@@ -69,6 +69,7 @@ struct PlanNode {
     ErrorPolicy::Action onLate = ErrorPolicy::Action::Skip;
     TopicId lateLetters = kNoTopic;
     std::int32_t subTopology = 0;
+    bool takesWithdrawals = false;  ///< It is given updates marked Glimpse::Withdrawn.
 };
 
 struct StorePlan {

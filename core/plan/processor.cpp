@@ -12,9 +12,8 @@ public:
     Found find(Context& context, const Datum& key, Millis asOf) const override {
         Store store = context.store(store_);
         const StoreSpec& spec = store.spec();
-        Bytes bytes = key.bytesAs(spec.formats.key, context.arena());
+        const Bytes bytes = rowKey(key, spec, context.arena());
         if (!bytes) return {};
-        if (spec.layout == StoreSpec::Layout::Window) bytes = pack(context.arena(), *bytes, std::int32_t{0});
         const auto row =
             spec.layout == StoreSpec::Layout::Versioned ? VersionedStore(store).asOf(*bytes, asOf) : store.get(*bytes);
         if (!row) return {};
@@ -22,7 +21,17 @@ public:
                 spec.layout == StoreSpec::Layout::Session ? store.timeOf(*row) : row->timestamp};
     }
 
+    void noteGlimpse(Context& context, const Datum& key) const override {
+        Store store = context.store(store_);
+        store.noteGlimpse(*rowKey(key, store.spec(), context.arena()));
+    }
+
 private:
+    static Bytes rowKey(const Datum& key, const StoreSpec& spec, Arena& arena) {
+        const Bytes bytes = key.bytesAs(spec.formats.key, arena);
+        return bytes && spec.layout == StoreSpec::Layout::Window ? pack(arena, *bytes, std::int32_t{0}) : bytes;
+    }
+
     StoreId store_;
 };
 

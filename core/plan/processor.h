@@ -97,6 +97,8 @@ public:
     virtual ~TableView() = default;
     /// Only a versioned table heeds `asOf`; kNever asks for the latest row.
     [[nodiscard]] virtual Found find(Context& context, const Datum& key, Millis asOf) const = 0;
+    /// Says that a lasting result depends on the value that find() has just given. See Glimpse.
+    virtual void noteGlimpse(Context& context, const Datum& key) const = 0;
 };
 
 std::shared_ptr<const TableView> viewOfStore(StoreId store);

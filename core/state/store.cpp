@@ -31,6 +31,7 @@ struct Flushing {
     Origin origin;
     Millis timestamp;
     bool existed;
+    bool glimpsed;
     bool deleted;
 };
 
@@ -68,6 +69,12 @@ std::optional<StoredRow> Store::get(std::string_view key) {
     return row;
 }
 
+void Store::noteGlimpse(std::string_view key) {
+    if (state_.cache_->dirtyCount() == 0) return;
+    if (const StoreCache::Slot slot = state_.cache_->find(key); slot != StoreCache::kNone)
+        state_.cache_.edit()[slot].pending.glimpsed = true;
+}
+
 void Store::log(std::string_view key, Bytes value, Millis timestamp, Headers headers) {
     state_.noteLogged(key, value, timestamp);
     if (spec().changelog == kNoTopic) return;
@@ -95,6 +102,7 @@ void Store::putCached(std::string_view key, Bytes value, Millis timestamp, const
     } else {
         const Row* old = state_.find(key, host_.storage());
         pending.existed = old != nullptr;
+        pending.glimpsed = false;
         if (old != nullptr) {
             pending.oldValue = old->value;
             pending.oldTimestamp = old->timestamp;
@@ -149,6 +157,7 @@ void Store::flushStartingWith(StoreCache::Slot evicted) {
                  pending.origin,
                  pending.timestamp,
                  pending.existed,
+                 pending.glimpsed,
                  false};
         std::exchange(evicted, StoreCache::kNone) == slot ? cache.remove(slot) : cache.markClean(slot);
     }
@@ -159,8 +168,11 @@ void Store::flushStartingWith(StoreCache::Slot evicted) {
         Record record = update(entry.key, value, entry.timestamp, entry.headers, entry.origin);
         if (!value && !entry.existed) {
             host_.noteCache(id_, CacheEvent::NeverStored, [&] { return record; });
+            record.glimpse = Glimpse::Withdrawn;
+            if (entry.glimpsed) host_.flushed(id_, record);
             continue;
         }
+        if (entry.glimpsed) record.glimpse = Glimpse::Seen;
         log(entry.key, value, entry.timestamp, entry.headers);
         // Kafka Streams reads the old value from below the cache, where an expired session is hidden.
         if (!value && spec().layout == Layout::Session && state_.timeOf(entry.key) < clock() - spec().retention) {

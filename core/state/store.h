@@ -67,6 +67,8 @@ public:
     std::optional<StoredRow> get(std::string_view key);
     /// As get(), and leaves the cache as it is.
     std::optional<StoredRow> read(std::string_view key);
+    /// If the key waits in the cache, its flush will tell joins that they have seen it. See Glimpse.
+    void noteGlimpse(std::string_view key);
     /// Null deletes. `cause` gives the headers and origin that a flush sends on.
     void put(std::string_view key, Bytes value, Millis timestamp, const Record& cause);
     /// Logs and sends on all that waits in the cache, in order of last write.

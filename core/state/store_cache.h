@@ -20,8 +20,9 @@ public:
 
     /// An update that waits for the flush.
     struct Pending {
-        bool existed = false;  ///< The key had a value at the last flush.
-        std::string oldValue;  ///< That value.
+        bool existed = false;   ///< The key had a value at the last flush.
+        bool glimpsed = false;  ///< A join has used a value since then.
+        std::string oldValue;   ///< The value at the last flush.
         Millis oldTimestamp = kNoTime;
         Millis timestamp = kNoTime;
         std::string headers;

@@ -85,6 +85,14 @@ struct Origin {
     std::int64_t offset = -1;
 };
 
+/// A join of tables reads rows that still wait in the cache. If such a row is gone again before the flush, no update
+/// follows, and the join would keep a result made from it for good.
+enum class Glimpse : std::uint8_t {
+    None,
+    Seen,       ///< A join has used a value that this update replaced in the cache.
+    Withdrawn,  ///< Likewise, and the table has not changed: this is for joins, and no other node gets it.
+};
+
 /// What passes between processors. It is valid only during the call that it is given to.
 struct Record {
     Datum key;
@@ -94,6 +102,7 @@ struct Record {
     Origin origin;
     Datum oldValue;      ///< On a table's edge, if a node below asked for old values.
     bool latest = true;  ///< False for an out-of-order update of a versioned table.
+    Glimpse glimpse = Glimpse::None;
 
     [[nodiscard]] Record withValue(const Datum& replacement) const {
         Record changed = *this;

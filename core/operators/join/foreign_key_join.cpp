@@ -50,13 +50,20 @@ struct ForeignKeyJoin {
         const bool inner = joiner.type == JoinType::Inner;
         const bool moved = !oldKey.isNull() && oldKey.bytes(arena) != newKey.bytes(arena);
         if (moved) send(oldKey, inner && newKey.isNull() ? Instruction::LeaveAndAnswer : Instruction::Leave);
-        if (inner ? newKey.isNull() : record.value.isNull() && record.oldValue.isNull()) {
-            if (!moved) context.stop(record.value.isNull() ? Cause::NullValue : Cause::NullKey, record);
-            return;
+        if (!(inner ? newKey.isNull() : record.value.isNull() && record.oldValue.isNull())) {
+            send(newKey, !inner || moved ? Instruction::AlwaysAnswer : Instruction::AnswerIfPresent);
+        } else if (!moved) {
+            // A change voids any tombstone on its way, so a result that stands needs a new one.
+            const bool changed =
+                record.glimpse != Glimpse::None || record.value.bytes(arena) != record.oldValue.bytes(arena);
+            changed&& resultStands(context, record)
+                ? send(newKey, Instruction::AlwaysAnswer)
+                : context.stop(record.value.isNull() ? Cause::NullValue : Cause::NullKey, record);
         }
-        // This change voids any answer on its way, so a result that stands needs a new one even if that is a tombstone.
-        const bool mustAnswer = !inner || moved || context.store(results).read(primaryKey);
-        send(newKey, mustAnswer ? Instruction::AlwaysAnswer : Instruction::AnswerIfPresent);
+    }
+
+    bool resultStands(Context& context, const Record& record) const {
+        return context.store(results).read(*record.key.bytes(context.arena())).has_value();
     }
 
     static std::string_view rowPrefix(std::string_view foreignKey, Arena& arena) {
@@ -77,9 +84,11 @@ struct ForeignKeyJoin {
     }
 
     /// The sink takes the partition off the front.
-    void respond(Context& context, const Record& cause, const Subscription& to, const Datum& rightValue) const {
+    void respond(Context& context, const Record& cause, const Subscription& to, const Datum& rightValue,
+                 bool onlyRetracts = false) const {
         Arena& arena = context.arena();
-        const SubscriptionResponse response{to.fingerprint, rightValue.bytesAs(right.formats.value, arena)};
+        const SubscriptionResponse response{to.fingerprint, rightValue.bytesAs(right.formats.value, arena),
+                                            onlyRetracts};
         context.forward(message(cause, Datum::ofBytes(to.primaryKey, left.formats.key),
                                 pack(arena, to.primaryPartition, response.encode(arena))));
     }
@@ -88,14 +97,11 @@ struct ForeignKeyJoin {
         const Subscription subscription = Subscription::decode(record.value.bytes(context.arena()).value_or(""));
         const auto [value, time] = right.view->find(context, record.key, kNever);
         if (subscription.instruction == Instruction::Leave) return;
-        if (subscription.instruction == Instruction::AnswerIfPresent && value.isNull()) {
-            context.stop(Cause::NoPartner, record);
-            return;
-        }
+        if (!value.isNull()) right.view->noteGlimpse(context, record.key);
         Record cause = record;
         if (!value.isNull()) cause.timestamp = std::max(record.timestamp, time);
-        respond(context, cause, subscription,
-                subscription.instruction == Instruction::LeaveAndAnswer ? Datum() : value);
+        respond(context, cause, subscription, subscription.instruction == Instruction::LeaveAndAnswer ? Datum() : value,
+                subscription.instruction == Instruction::AnswerIfPresent && value.isNull());
     }
 
     void notifySubscribers(Context& context, const Record& record) const {
@@ -119,7 +125,12 @@ struct ForeignKeyJoin {
     void resolve(Context& context, const Record& record) const {
         Arena& arena = context.arena();
         const auto response = SubscriptionResponse::decode(record.value.bytes(arena).value_or(""));
+        if (response.onlyRetracts && !resultStands(context, record)) {
+            context.stop(Cause::NoPartner, record);
+            return;
+        }
         const Datum current = left.view->find(context, record.key, kNever).value;
+        if (!current.isNull()) left.view->noteGlimpse(context, record.key);
         if (fingerprint(current.bytesAs(left.formats.value, arena), arena) != response.fingerprint) {
             context.stop(Cause::Superseded, record);
             return;
@@ -153,7 +164,8 @@ void planForeignKeyJoin(NodePlanner& node, const Joiner& joiner) {
     node.coPartition(right, registrations);
     node.coPartition(left, join->responses);
 
-    Edge asked = node.add(name + "registration-processor", left, step(&ForeignKeyJoin::subscribe));
+    Edge asked =
+        node.takingWithdrawals(node.add(name + "registration-processor", left, step(&ForeignKeyJoin::subscribe)));
     asked.formats = asking;
     node.addSink(name + "registration-sink", {asked}, registrations, NodePlanner::internalSink(registrations));
     const Edge received =
@@ -161,8 +173,9 @@ void planForeignKeyJoin(NodePlanner& node, const Joiner& joiner) {
                  step(&ForeignKeyJoin::receive), {join->subscriptions});
     Edge answered = node.add(name + "join-foreign", received, step(&ForeignKeyJoin::answer), right.viewStores);
     answered.formats = answering;
-    const Edge notified = node.add(node.id() + "-foreign-join-subscription", right,
-                                   step(&ForeignKeyJoin::notifySubscribers), {join->subscriptions});
+    const Edge notified =
+        node.takingWithdrawals(node.add(node.id() + "-foreign-join-subscription", right,
+                                        step(&ForeignKeyJoin::notifySubscribers), {join->subscriptions}));
     node.addSink(name + "response-sink", {answered, notified}, join->responses, step(&ForeignKeyJoin::sendResponse));
     const Edge resolved =
         node.add(name + "response-resolver", node.addSource(name + "response-source", {join->responses}, passThrough()),

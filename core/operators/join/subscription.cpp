@@ -12,6 +12,8 @@ constexpr std::size_t kFingerprintSize = 16;
 constexpr std::uint8_t kNoFingerprint = 0x80;
 /// Weir's own flag. Kafka Streams cannot tell an empty right value from none.
 constexpr std::uint8_t kEmptyValue = 0x40;
+/// Also its own.
+constexpr std::uint8_t kOnlyRetracts = 0x20;
 
 [[noreturn]] void refuseMessage() {
     throw RecordError(
@@ -69,7 +71,8 @@ Subscription Subscription::decode(std::string_view bytes) {
 
 std::string_view SubscriptionResponse::encode(Arena& arena) const {
     const auto flags = static_cast<std::uint8_t>((fingerprint ? 0 : kNoFingerprint) |
-                                                 (rightValue && rightValue->empty() ? kEmptyValue : 0));
+                                                 (rightValue && rightValue->empty() ? kEmptyValue : 0) |
+                                                 (onlyRetracts ? kOnlyRetracts : 0));
     return pack(arena, flags, fingerprint.value_or(""), rightValue.value_or(""));
 }
 
@@ -78,7 +81,8 @@ SubscriptionResponse SubscriptionResponse::decode(std::string_view bytes) {
     const auto flags = reader.number<std::uint8_t>();
     const Bytes hash = (flags & kNoFingerprint) != 0 ? Bytes() : reader.take(kFingerprintSize);
     if (!reader.ok()) refuseMessage();
-    return {hash, reader.rest().empty() && (flags & kEmptyValue) == 0 ? Bytes() : reader.rest()};
+    return {hash, reader.rest().empty() && (flags & kEmptyValue) == 0 ? Bytes() : reader.rest(),
+            (flags & kOnlyRetracts) != 0};
 }
 
 }  // namespace weir

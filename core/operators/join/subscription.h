@@ -29,6 +29,7 @@ struct Subscription {
 struct SubscriptionResponse {
     Bytes fingerprint;
     Bytes rightValue;
+    bool onlyRetracts = false;  ///< The answer that Kafka Streams leaves out: it counts only if a result stands.
 
     [[nodiscard]] std::string_view encode(Arena& arena) const;
     static SubscriptionResponse decode(std::string_view bytes);

@@ -9,6 +9,7 @@ struct TableJoinSide {
     Joiner joiner;
     bool isLeft;
     std::shared_ptr<const TableView> otherTable;
+    StoreId results;
 
     void operator()(Context& context, const Record& record) const {
         if (!record.latest) {
@@ -16,14 +17,25 @@ struct TableJoinSide {
             return;
         }
         const auto [other, otherTime] = otherTable->find(context, record.key, kNever);
-        if (other.isNull() && (!joiner.keepsUnmatched(isLeft) || (record.value.isNull() && record.oldValue.isNull()))) {
+        if (!other.isNull()) otherTable->noteGlimpse(context, record.key);
+        Arena& arena = context.arena();
+        const auto standingResult = [&] {
+            return context.store(results).read(*record.key.bytes(arena)).transform([](const StoredRow& row) {
+                return row.value;
+            });
+        };
+        const bool silent =
+            other.isNull() && (!joiner.keepsUnmatched(isLeft) || (record.value.isNull() && record.oldValue.isNull()));
+        // When both rows go between two flushes, neither update finds the other, and the result must still go.
+        if (silent && !(record.value.isNull() && standingResult())) {
             context.stop(Cause::NoPartner, record);
             return;
         }
         const bool deleted = record.value.isNull() && (other.isNull() || !joiner.keepsUnmatched(!isLeft));
-        context.forward({record.key, deleted ? Datum() : joiner.joinFrom(isLeft, context, record, record.value, other),
-                         other.isNull() ? record.timestamp : std::max(record.timestamp, otherTime), record.headers,
-                         record.origin});
+        const Datum result = deleted ? Datum() : joiner.joinFrom(isLeft, context, record, record.value, other);
+        if (record.glimpse == Glimpse::Withdrawn && result.bytes(arena) == standingResult()) return;
+        context.forward({record.key, result, other.isNull() ? record.timestamp : std::max(record.timestamp, otherTime),
+                         record.headers, record.origin});
     }
 };
 
@@ -35,12 +47,14 @@ void planTableTableJoin(NodePlanner& node, const Joiner& joiner) {
     node.coPartition({left, right});
     if (joiner.keepsUnmatched(true)) node.requestOldValues(left);
     if (joiner.keepsUnmatched(false)) node.requestOldValues(right);
-    const Edge fromLeft = node.add(node.id() + "-join-this", left, processorOf(TableJoinSide{joiner, true, right.view}),
-                                   right.viewStores);
-    const Edge fromRight = node.add(node.id() + "-join-other", right,
-                                    processorOf(TableJoinSide{joiner, false, left.view}), left.viewStores);
-
     const StoreId storeId = addTableStore(node, {left.formats.key, joiner.format});
+    const auto addSide = [&](const char* name, bool isLeft, const Edge& own, const Edge& other) {
+        return node.takingWithdrawals(node.add(
+            node.id() + name, own, processorOf(TableJoinSide{joiner, isLeft, other.view, storeId}), other.viewStores));
+    };
+    const Edge fromLeft = addSide("-join-this", true, left, right),
+               fromRight = addSide("-join-other", false, right, left);
+
     const auto write = [storeId](Context& context, const Record& record) {
         Store store = context.store(storeId);
         const std::string_view key = *record.key.bytes(context.arena());
