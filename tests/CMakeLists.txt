@@ -31,3 +31,6 @@ add_test(NAME conformance COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/check 
 weir_tests(live weir_live weir_kafka weir_rocks weir_simulator)
 add_dependencies(test-live weir)
 weir_tests(ui weir_ui)
+weir_tests(operators weir_simulator PkgConfig::rdkafka)
+weir_tests(cli weir_pipeline)
+add_dependencies(test-cli weir)
