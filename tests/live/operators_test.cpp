@@ -54,9 +54,9 @@ class LiveOperatorsTest : public QObject {
         };
         for (int key = 0; key < 6; ++key) add("$global", key, key * 100);
         for (int count = 0; count < 300; ++count) {
-            const std::size_t topic = random() % 5, key = random() % 8;
-            const bool deletes = topic >= 2 && random() % 6 == 0;
-            add(std::array{"$a", "$b", "$rows", "$versions", "$names"}[topic], key,
+            const std::size_t topic = random() % 6, key = random() % 8;
+            const bool deletes = topic >= 3 && random() % 6 == 0;
+            add(std::array{"$a", "$b", "$c", "$rows", "$versions", "$names"}[topic], key,
                 deletes ? Json() : Json(static_cast<int>(random() % 10)));
         }
         // New keys, in both partitions and an hour later, close all that is open.
@@ -111,6 +111,23 @@ private slots:
             std::ranges::set_symmetric_difference(live[node], simulated[node], std::back_inserter(onOneSide));
             QVERIFY2(onOneSide.empty(), onOneSide.empty() ? "" : onOneSide[0].c_str());
         }
+    }
+
+    void aGraceBufferJoinsEveryRecordAcrossARestart() {
+        const Rig rig(R"({"weir": 1, "name": "grace", "nodes": [
+            {"id": "in", "op": "stream", "topic": "$in"},
+            {"id": "rows", "op": "table", "topic": "$rows", "history": "1h"},
+            {"id": "joined", "op": "join", "from": ["in", "rows"], "type": "left", "grace": 10, "value": "left"},
+            {"id": "out", "op": "to", "from": "joined", "topic": "$out"}]})");
+        for (const auto& times : {std::vector{100, 101, 105}, std::vector{110, 112, 200}}) {
+            std::string lines;
+            for (const int time : times)
+                lines +=
+                    Json(Json::Object{{"topic", "$in"}, {"key", "k"}, {"value", time}, {"ts", time}}).dump() + "\n";
+            WEIR_VERIFY_EXIT(rig.produce(lines), 0);
+            WEIR_VERIFY_EXIT(rig.drain(), 0);
+        }
+        QCOMPARE(keysAndValues(rig.records("$out")), "k=100 k=101 k=105 k=110 k=112");
     }
 };
 
