@@ -75,6 +75,6 @@ std::string keysAndValues(const std::vector<Json>& records);
 /// Fails the test with what the program said, unless it ended with this status.
 #define WEIR_VERIFY_EXIT(finished, expected)                     \
     do {                                                         \
-        const ::weir::test::Finished ended = (finished);         \
+        const ::weir::test::Finished& ended = (finished);        \
         QVERIFY2(ended.status == (expected), ended.err.c_str()); \
     } while (false)
