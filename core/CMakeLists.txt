@@ -9,7 +9,8 @@ weir_library(plan plan USES weir_expr weir_state weir_pipeline)
 weir_library(operators operators USES weir_plan PRIVATE re2::re2)
 # Its many small files share their headers.
 set_target_properties(weir_operators PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-weir_library(analysis analysis USES weir_operators)
+weir_library(analysis analysis USES weir_operators PRIVATE absl::hash re2::re2)
+set_target_properties(weir_analysis PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 weir_library(engine engine USES weir_plan)
 
 weir_library(exchange exchange USES weir_operators PRIVATE graphviz)

@@ -14,6 +14,8 @@ inline constexpr int kSuccess = 0, kFailed = 1, kUnusable = 2;
 /// The command line, for whichever command it names.
 struct Arguments {
     std::string pipeline;
+    std::string oldPipeline;
+    bool strict = false;
     std::vector<std::string> pipelines;
     Overrides overrides;
     bool json = false;
@@ -31,6 +33,7 @@ struct Arguments {
 
 // Each returns the exit status.
 int checkCommand(const Arguments& arguments);
+int diffCommand(const Arguments& arguments);
 int describeCommand(const Arguments& arguments);
 int operatorsCommand(const Arguments& arguments);
 int simulateCommand(const Arguments& arguments);

@@ -73,8 +73,14 @@ private:
     }
 
     void addOfflineCommands() {
-        withPipeline(add("check", "Finds errors in a pipeline", checkCommand))
-            .add_flag("--json", arguments_.json, "Reports as JSON");
+        CLI::App& check = withPipeline(add("check", "Finds errors and hazards in a pipeline", checkCommand));
+        check.add_flag("--strict", arguments_.strict, "Fails on hazards too");
+        check.add_flag("--json", arguments_.json, "Reports as JSON");
+
+        CLI::App& diff = withSettings(add("diff", "Says what an upgrade does to state, and how to do it", diffCommand));
+        diff.add_option("old", arguments_.oldPipeline, "The version that runs now")->type_name("FILE")->required();
+        diff.add_option("new", arguments_.pipeline, "The version to replace it")->type_name("FILE")->required();
+        diff.add_flag("--json", arguments_.json, "Reports as JSON");
 
         withPipeline(
             add("describe", "Prints the topology, as Kafka Streams' describe() does or as a diagram", describeCommand))

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/analysis/hazards.h"
 #include "core/base/text.h"
 #include "core/operators/catalog.h"
 #include "core/pipeline/settings.h"
@@ -163,7 +164,18 @@ private:
         checkWires(node, op->spec);
         for (auto& [setting, message] : validateSettings(node.settings, op->spec.settings))
             report(node.id, std::move(setting), std::move(message));
+        checkAccepted(node);
         return op;
+    }
+
+    void checkAccepted(const Node& node) {
+        for (const std::string& id : node.settings["accept"].texts()) {
+            if (std::ranges::contains(hazardIds(), id)) continue;
+            const std::string near = suggestion(id, hazardIds());
+            report(node.id, "accept",
+                   absl::StrCat("'", abbreviate(id), "' is not a hazard.",
+                                near.empty() ? " Use one of " + absl::StrJoin(hazardIds(), ", ") + "." : near));
+        }
     }
 
     void checkWires(const Node& node, const OperatorSpec& spec) {

@@ -75,7 +75,8 @@ std::vector<NodeFacts> traceFlows(const Pipeline& pipeline, const Plan& plan) {
     std::ranges::stable_sort(order, {}, [&](std::size_t position) { return ranks[position]; });
 
     // A second round brings what sinks write to the sources that come before them.
-    const bool readsBack = std::ranges::any_of(plan.topics, [](const TopicPlan& topic) { return topic.isInput() && topic.written; });
+    const bool readsBack =
+        std::ranges::any_of(plan.topics, [](const TopicPlan& topic) { return topic.isInput() && topic.written; });
     std::vector<NodeFacts> facts(pipeline.nodes.size());
     Wires wires;
     for (int round = readsBack ? 2 : 1; round > 0; --round) {

@@ -1,6 +1,7 @@
 #include "core/analysis/flow/node_tracer.h"
 
 #include <absl/strings/str_join.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -52,19 +53,32 @@ public:
     }
 
     NodeFacts trace() && {
-        if (facts_.inputs.empty()) source();
-        else if (facts_.aggregates()) aggregate();
-        else if (facts_.is("join")) join();
-        else if (facts_.is("process")) process();
-        else if (facts_.is("filter")) filter();
-        else if (facts_.is("split")) split();
-        else if (facts_.is("to")) sink();
-        else if (facts_.is("merge")) mergeInputs();
-        else if (facts_.is("repartition")) repartition(out_);
-        else if (facts_.is("toTable")) toTable();
-        else if (facts_.is("toStream")) toStream();
-        else if (facts_.is("suppress")) suppress();
-        else transform();
+        if (facts_.inputs.empty())
+            source();
+        else if (facts_.aggregates())
+            aggregate();
+        else if (facts_.is("join"))
+            join();
+        else if (facts_.is("process"))
+            process();
+        else if (facts_.is("filter"))
+            filter();
+        else if (facts_.is("split"))
+            split();
+        else if (facts_.is("to"))
+            sink();
+        else if (facts_.is("merge"))
+            mergeInputs();
+        else if (facts_.is("repartition"))
+            repartition(out_);
+        else if (facts_.is("toTable"))
+            toTable();
+        else if (facts_.is("toStream"))
+            toStream();
+        else if (facts_.is("suppress"))
+            suppress();
+        else
+            transform();
         wires_.outputs[node_.id] = std::move(out_);
         return std::move(facts_);
     }
@@ -79,7 +93,8 @@ private:
         facts_.sourceTopics = owned_.topics.empty() ? sharedTopics() : owned_.topics;
         for (const TopicId topic : facts_.sourceTopics) {
             Flow flow{.value = shapeOf(plan_.topics[topic].formats.value)};
-            if (const auto written = wires_.written.find(topic); written != wires_.written.end()) flow = written->second;
+            if (const auto written = wires_.written.find(topic); written != wires_.written.end())
+                flow = written->second;
             if (statesPolicy(plan_.topics[topic], "compact")) flow.value.null = Null::Tombstone;
             flow.windowed = plan_.topics[topic].formats.key.windowed();
             flow.placement = {topic};
@@ -101,11 +116,12 @@ private:
         std::vector<TopicId> topics;
         for (const std::string& name : facts_["topic"].texts()) topics.push_back(plan_.findTopic(name));
         if (!topics.empty()) return topics;
-        const std::string pattern = facts_["pattern"].text();
-        const auto reader = std::ranges::find_if(plan_.nodes, [&](const PlanNode& node) {
-            return node.kind == PlanNode::Kind::Source && node.topicRule == pattern;
-        });
-        return reader == plan_.nodes.end() ? plan_.nodes[0].topics : reader->topics;
+        const RE2 pattern(facts_["pattern"].text());
+        for (TopicId topic = 0; topic < std::ssize(plan_.topics); ++topic) {
+            if (plan_.topics[topic].isInput() && RE2::FullMatch(plan_.topics[topic].name, pattern))
+                topics.push_back(topic);
+        }
+        return topics;
     }
 
     void sink() {
@@ -168,7 +184,8 @@ private:
     }
 
     void becomeTable() {
-        const bool cached = std::ranges::any_of(owned_.stores, [&](StoreId id) { return plan_.stores[id].spec.cached; });
+        const bool cached =
+            std::ranges::any_of(owned_.stores, [&](StoreId id) { return plan_.stores[id].spec.cached; });
         out_.kind = Flow::Kind::Table;
         out_.cachedBy = cached && facts_["emit"].string() != "close" ? &node_ : nullptr;
         out_.rekeyedBy = out_.shuffledBy = nullptr;
@@ -220,7 +237,8 @@ private:
         for (const Json& branch : facts_["branches"].items()) {
             Scope taken = rest;
             if (branch.has("where"))
-                facts_.result.traits |= Reader("branches", branch["where"].text(), rest, facts_.findings).condition(taken).traits;
+                facts_.result.traits |=
+                    Reader("branches", branch["where"].text(), rest, facts_.findings).condition(taken).traits;
             Flow flow = out_;
             flow.value = taken.names["value"];
             wires_.outputs[absl::StrCat(node_.id, ".", branch["name"].text())] = std::move(flow);
@@ -235,7 +253,8 @@ private:
         scope.names["item"] = {.traits = static_cast<Traits>(facts_.result.traits & trait::kInherited)};
         if (!facts_["key"].isNull()) rekey(out_, "key", facts_["key"], scope);
         const Shape input = out_.value;
-        out_.value = facts_["value"].isNull() ? scope.names[facts_.is("flatMap") ? "item" : "value"] : read("value", scope);
+        out_.value =
+            facts_["value"].isNull() ? scope.names[facts_.is("flatMap") ? "item" : "value"] : read("value", scope);
         if (out_.kind == Flow::Kind::Table) {
             out_.value = out_.value.orNull(input.null);
             out_.value.traits |= input.traits & trait::kGated;
@@ -273,7 +292,8 @@ private:
             if (scope.names["agg"].nullable()) scope.names["agg"].null = Null::AbsentRow;
             const Shape added = read("add", settingsOf(i)["add"], scope);
             result = result ? either(*result, added) : added;
-            if (!facts_["subtract"].isNull()) result = either(*result, read("subtract", scope)).marked(0, trait::kRising);
+            if (!facts_["subtract"].isNull())
+                result = either(*result, read("subtract", scope)).marked(0, trait::kRising);
         }
         return *result;
     }
@@ -316,8 +336,10 @@ private:
         read("on", scope);
         const std::string& type = facts_["type"].string();
         const Shape partner = right.value.notNull().marked(0, streams ? Traits{0} : trait::kUpdate | trait::kGated);
-        scope.names["left"] = received(out_.value, trait::kFromValue).orNull(type == "outer" ? Null::Unmatched : Null::Never);
-        scope.names["right"] = received(partner, trait::kFromValue).orNull(type == "outer" || type == "left" ? Null::Unmatched : Null::Never);
+        scope.names["left"] =
+            received(out_.value, trait::kFromValue).orNull(type == "outer" ? Null::Unmatched : Null::Never);
+        scope.names["right"] = received(partner, trait::kFromValue)
+                                   .orNull(type == "outer" || type == "left" ? Null::Unmatched : Null::Never);
         const Shape value = read("value", scope);
         if (streams || (tables && facts_["on"].isNull())) mergeInputs();
         out_.value = value;

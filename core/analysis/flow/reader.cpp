@@ -36,7 +36,8 @@ ShapeKind kindOfResult(const std::string& symbol, const Shape& a, const Shape& b
     for (const ShapeKind kind : {ShapeKind::Double, ShapeKind::List, ShapeKind::Text}) {
         if (a.kind == kind || b.kind == kind) return kind;
     }
-    return symbol == "%" || (a.kind == ShapeKind::Int && b.kind == ShapeKind::Int) ? ShapeKind::Int : ShapeKind::Unknown;
+    return symbol == "%" || (a.kind == ShapeKind::Int && b.kind == ShapeKind::Int) ? ShapeKind::Int
+                                                                                   : ShapeKind::Unknown;
 }
 
 }  // namespace
@@ -102,9 +103,12 @@ Shape Reader::access(const Syntax& syntax) {
     const Shape whole = syntax.optional ? read(syntax.children[0]) : operand(syntax.children[0], syntax);
     const bool indexed = syntax.form == Form::Index;
     const Traits index = indexed ? wholeNumber(syntax.children[1]).traits & trait::kInherited : 0;
-    Shape part = whole.field(!indexed ? syntax.text : syntax.children[1].form == Form::Literal ? syntax.children[1].text : "");
+    Shape part = whole.field(!indexed                                   ? syntax.text
+                             : syntax.children[1].form == Form::Literal ? syntax.children[1].text
+                                                                        : "");
     part.traits |= index;
-    if (syntax.optional || whole.kind == ShapeKind::Optional) return {.kind = ShapeKind::Optional, .traits = part.traits};
+    if (syntax.optional || whole.kind == ShapeKind::Optional)
+        return {.kind = ShapeKind::Optional, .traits = part.traits};
     if (part.kind == ShapeKind::Int && !part.has(trait::kFromTime)) part.kind = ShapeKind::Unknown;
     return part;
 }
@@ -116,7 +120,8 @@ Shape Reader::collection(const Syntax& syntax) {
     for (std::size_t i = 0; i < syntax.children.size(); ++i) {
         const Shape item = read(syntax.children[i]);
         result.traits |= item.traits & (map ? trait::kInherited | trait::kKept : trait::kInherited);
-        if (map && i % 2 == 1 && syntax.children[i - 1].form == Form::Literal) fields[syntax.children[i - 1].text] = item;
+        if (map && i % 2 == 1 && syntax.children[i - 1].form == Form::Literal)
+            fields[syntax.children[i - 1].text] = item;
     }
     return map ? result.withFields(std::move(fields)) : result;
 }

@@ -87,7 +87,8 @@ Shape Reader::method(const Syntax& syntax) {
 
 Shape Reader::macro(const Syntax& syntax, const Shape& target, std::size_t variables) {
     const bool binds = syntax.text == "bind";
-    const Shape item = binds ? read(syntax.children[2]) : Shape{.traits = static_cast<Traits>(target.traits & trait::kInherited)};
+    const Shape item =
+        binds ? read(syntax.children[2]) : Shape{.traits = static_cast<Traits>(target.traits & trait::kInherited)};
     const Scope before = scope_;
     for (std::size_t i = 1; i <= variables; ++i) scope_.names[syntax.children[i].text] = item;
     Shape last;

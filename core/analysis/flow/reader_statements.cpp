@@ -82,7 +82,8 @@ void Reader::forward(const Syntax& syntax) {
     const Shape key = read(syntax.children[0]), value = read(syntax.children[1]);
     for (std::size_t i = 2; i < syntax.children.size(); ++i) wholeNumber(syntax.children[i]);
     // A scan's keys are those that the task was given.
-    const bool sameKey = key.has(trait::kOwnKey) || (key.has(trait::kFromState) && text(syntax.children[0]).ends_with(".key"));
+    const bool sameKey =
+        key.has(trait::kOwnKey) || (key.has(trait::kFromState) && text(syntax.children[0]).ends_with(".key"));
     findings_.forwardedKeys |= key.traits & trait::kInherited;
     if (!sameKey) findings_.forwardedKeys &= static_cast<Traits>(~trait::kOwnKey);
     findings_.forwarded = findings_.forwarded ? either(*findings_.forwarded, value) : value;
@@ -111,7 +112,8 @@ Shape Reader::storeCall(const Syntax& syntax, const Shape& row) {
     use.keyedByTime = use.keyedByTime || key.has(trait::kFromTime);
     use.holdsMoreThanMarks = use.holdsMoreThanMarks || (!scope_.rowAbsent && value.has(trait::kInherited));
     use.holdsState = use.holdsState || value.has(trait::kFromState);
-    if (value.kind == Shape::Kind::List && !value.has(trait::kFromState) && !scope_.rowAbsent) findings_.trimsState = true;
+    if (value.kind == Shape::Kind::List && !value.has(trait::kFromState) && !scope_.rowAbsent)
+        findings_.trimsState = true;
     scope_.names[absl::StrCat(store, ".get(", text(syntax.children[1]), ")")] = row.orNull(value.null);
     return {};
 }

@@ -31,7 +31,9 @@ Shape withoutNullAt(const Shape& shape, std::span<const std::string> fields) {
 
 const Syntax* testedForNull(const Syntax& syntax) {
     if (!isEquality(syntax)) return nullptr;
-    return isNull(syntax.children[1]) ? &syntax.children[0] : isNull(syntax.children[0]) ? &syntax.children[1] : nullptr;
+    return isNull(syntax.children[1])   ? &syntax.children[0]
+           : isNull(syntax.children[0]) ? &syntax.children[1]
+                                        : nullptr;
 }
 
 void Scope::assumeNotNull(const Syntax& path, std::string_view source) {

@@ -23,10 +23,12 @@ std::optional<Warning> rekeyedState(const NodeFacts& facts, const Plan& /*plan*/
     for (const Flow* flow : flowsThatMeet(facts)) {
         if (flow->rekeyedBy == nullptr) continue;
         return Warning{
-            absl::StrCat("'", flow->rekeyedBy->id,
-                         "' changes the key and nothing repartitions, so one key's records reach several tasks, and each has its own state."),
-            facts.is("process") ? "Put a repartition node before this one."
-                                : "Remove keepsKey from the script that changes the key, or put a repartition node after it."};
+            absl::StrCat(
+                "'", flow->rekeyedBy->id,
+                "' changes the key and nothing repartitions, so one key's records reach several tasks, and each has its own state."),
+            facts.is("process")
+                ? "Put a repartition node before this one."
+                : "Remove keepsKey from the script that changes the key, or put a repartition node after it."};
     }
     return std::nullopt;
 }
@@ -42,11 +44,11 @@ std::optional<Warning> mixedPartitioners(const NodeFacts& facts, const Plan& pla
         return absl::StrCat("'", topic.shortName, "' is spread over ", topic.partitions, " by ",
                             kPartitionerNames[std::to_underlying(topic.partitioner)]);
     };
-    return Warning{absl::StrCat(layout(a), " and ", layout(b),
-                                ", so records with equal keys can be on different partitions, and never meet."),
-                   absl::StrCat("Write both topics alike, or send the records of '", a.shortName,
-                                "' through a repartition node with the partitions and partitioner of '", b.shortName,
-                                "'.")};
+    return Warning{
+        absl::StrCat(layout(a), " and ", layout(b),
+                     ", so records with equal keys can be on different partitions, and never meet."),
+        absl::StrCat("Write both topics alike, or send the records of '", a.shortName,
+                     "' through a repartition node with the partitions and partitioner of '", b.shortName, "'.")};
 }
 
 }  // namespace weir::analysis

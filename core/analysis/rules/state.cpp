@@ -15,16 +15,19 @@ std::optional<Warning> growingScriptStore(const NodeFacts& facts) {
     const Findings& findings = facts.findings;
     for (const auto& [name, use] : findings.stores) {
         if (use.deleted || facts["stores"][name]["type"].string() == "window") continue;
-        const bool remembersKeys = !use.holdsMoreThanMarks || (findings.forwards > 0 && findings.forwardsOnlyNewRows && !use.holdsState);
+        const bool remembersKeys =
+            !use.holdsMoreThanMarks || (findings.forwards > 0 && findings.forwardsOnlyNewRows && !use.holdsState);
         if (use.keyedByTime || remembersKeys) {
-            return Warning{absl::StrCat("the store '", name, "' gains a row for each new ", use.keyedByTime ? "time" : "key",
-                                        ", and nothing deletes one."),
+            return Warning{absl::StrCat("the store '", name, "' gains a row for each new ",
+                                        use.keyedByTime ? "time" : "key", ", and nothing deletes one."),
                            "Make it a window store with a retention, or delete old rows in a timer."};
         }
         if (use.holdsState && findings.growth && !findings.trimsState) {
-            return Warning{absl::StrCat(quote(*findings.growth), " adds to a row of '", name,
-                                        "' and nothing takes away, so the row outgrows the largest record that its changelog takes."),
-                           "Keep only the last items with slice(), delete the row when it is done with, or put each item in a window store."};
+            return Warning{
+                absl::StrCat(
+                    quote(*findings.growth), " adds to a row of '", name,
+                    "' and nothing takes away, so the row outgrows the largest record that its changelog takes."),
+                "Keep only the last items with slice(), delete the row when it is done with, or put each item in a window store."};
         }
     }
     return std::nullopt;
@@ -79,8 +82,9 @@ std::optional<Warning> growingState(const NodeFacts& facts, const Plan& plan) {
     }
     if (!facts.findings.growth || facts.findings.trimsState || !facts["subtract"].isNull()) return std::nullopt;
     return Warning{
-        absl::StrCat(quote(*facts.findings.growth),
-                     " adds to the aggregate and nothing takes away, so a busy key outgrows the largest record that its changelog takes."),
+        absl::StrCat(
+            quote(*facts.findings.growth),
+            " adds to the aggregate and nothing takes away, so a busy key outgrows the largest record that its changelog takes."),
         "Keep only the last items with slice(), add a 'window', or make the item a part of the key."};
 }
 
@@ -92,27 +96,28 @@ std::optional<Warning> expiringTopic(const NodeFacts& facts, const Plan& plan) {
         const TopicPlan& changelog = plan.topics[store.changelog];
         const std::string expiry = expiryOf(changelog, windowed ? store.retention : kNever);
         if (expiry.empty()) continue;
-        return Warning{
-            absl::StrCat("its changelog '", changelog.shortName, "' deletes records ", expiry,
-                         ", so rows that have not changed since are gone when the store is next restored."),
-            windowed ? absl::StrCat("Let it keep records for at least the store's retention, ", formatDuration(store.retention), ".")
-                     : "Set its cleanup.policy to compact alone."};
+        return Warning{absl::StrCat("its changelog '", changelog.shortName, "' deletes records ", expiry,
+                                    ", so rows that have not changed since are gone when the store is next restored."),
+                       windowed ? absl::StrCat("Let it keep records for at least the store's retention, ",
+                                               formatDuration(store.retention), ".")
+                                : "Set its cleanup.policy to compact alone."};
     }
     if (!facts.is("table") && !facts.is("globalTable")) return std::nullopt;
     const TopicPlan& topic = plan.topics[facts.sourceTopics[0]];
     const std::string expiry = expiryOf(topic, kNever);
     if (expiry.empty()) return std::nullopt;
-    return Warning{absl::StrCat("its topic '", topic.shortName, "' deletes records ", expiry,
-                                ", so rows that have not changed since are missing whenever the table is built from it."),
-                   "Set the topic's cleanup.policy to compact alone."};
+    return Warning{
+        absl::StrCat("its topic '", topic.shortName, "' deletes records ", expiry,
+                     ", so rows that have not changed since are missing whenever the table is built from it."),
+        "Set the topic's cleanup.policy to compact alone."};
 }
 
 std::optional<Warning> changedByReplay(const NodeFacts& facts, const Plan& plan) {
     const std::string effect = plan.config.guarantee == Guarantee::AtLeastOnce ? effectOfReplay(facts) : "";
     if (effect.empty()) return std::nullopt;
-    return Warning{
-        absl::StrCat("under at_least_once a crash replays records into state that already holds them, and ", effect, "."),
-        "Set processing.guarantee to exactly_once_v2, which is the default."};
+    return Warning{absl::StrCat("under at_least_once a crash replays records into state that already holds them, and ",
+                                effect, "."),
+                   "Set processing.guarantee to exactly_once_v2, which is the default."};
 }
 
 }  // namespace weir::analysis

@@ -41,8 +41,9 @@ std::optional<Warning> cachedUpdates(const NodeFacts& facts, const Plan& /*plan*
     const std::string_view use = useOfUpdates(facts);
     if (use.empty()) return std::nullopt;
     return Warning{
-        absl::StrCat("it reads the updates of '", updates->cachedBy->id, "' and ", use,
-                     ", but the cache passes on only a key's last update before each commit; the test driver shows them all."),
+        absl::StrCat(
+            "it reads the updates of '", updates->cachedBy->id, "' and ", use,
+            ", but the cache passes on only a key's last update before each commit; the test driver shows them all."),
         facts.aggregates()
             ? "Group the table itself, with 'subtract', or aggregate the stream that feeds it."
             : "Decide in a process node on the stream that feeds the table, or work on the table itself. To see every update, set statestore.cache.max.bytes to 0."};
@@ -55,8 +56,9 @@ std::optional<Warning> selfFedTable(const NodeFacts& facts, const Plan& plan) {
         const TopicId shared = stream.origins.sharedWith(table.origins);
         if (table.kind == Flow::Kind::Stream || shared == kNoTopic || table.leg == stream.leg) continue;
         return Warning{
-            absl::StrCat("records of '", plan.topics[shared].shortName,
-                         "' both feed the table and look it up, by ways of different speed, so a lookup may or may not see the updates just before it."),
+            absl::StrCat(
+                "records of '", plan.topics[shared].shortName,
+                "' both feed the table and look it up, by ways of different speed, so a lookup may or may not see the updates just before it."),
             "Read and write one store in a process node, or put a single repartition node above both the table and the lookup."};
     }
     return std::nullopt;
@@ -78,7 +80,8 @@ std::optional<Warning> waitsOnStreamTime(const NodeFacts& facts, const Plan& /*p
     const std::string_view held = heldByStreamTime(facts);
     if (held.empty() || std::ranges::any_of(facts.inputs, &Flow::heartbeat)) return std::nullopt;
     return Warning{
-        absl::StrCat(held, " comes out only when a later record reaches the same task, so on an idle partition it never does."),
+        absl::StrCat(
+            held, " comes out only when a later record reaches the same task, so on an idle partition it never does."),
         "Emit from a wallClock timer in a process node, or send heartbeats to every partition. Accept this if no partition is ever idle."};
 }
 
