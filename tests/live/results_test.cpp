@@ -72,8 +72,8 @@ private slots:
         QTest::newRow("wrong, all repeated") << "distinct-wrong" << "all-repeated.jsonl" << "" << "";
         QTest::newRow("wrong, no cache") << "distinct-wrong" << "ids.jsonl" << "statestore.cache.max.bytes=0" << all;
         QTest::newRow("right") << "distinct-right" << "ids.jsonl" << "" << all;
-        QTest::newRow("right, all repeated, exactly once")
-            << "distinct-right" << "all-repeated.jsonl" << exactlyOnce << all;
+        QTest::newRow("right, all repeated, at least once")
+            << "distinct-right" << "all-repeated.jsonl" << "processing.guarantee=at_least_once" << all;
     }
     void samplesTellTheirStory() {
         QFETCH(const QString, sample);
