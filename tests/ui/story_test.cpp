@@ -119,6 +119,16 @@ private slots:
         QCOMPARE(studio.column("output", "Key"), "C");
     }
 
+    void editingAsTextKeepsOtherCharacters() {
+        Studio studio;
+        ScenarioDocument& scenario = studio.window.workspace().scenario;
+        scenario.setText("set", "no\u00a0break");
+        studio.click("scenario as text");
+        studio.click("scenario text");
+        studio.type("!");
+        QCOMPARE(*scenario.text(), "no\u00a0break!");
+    }
+
     void runsThePipelinesTests() {
         Studio studio;
         studio.openSample("distinct-wrong");

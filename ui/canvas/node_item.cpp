@@ -1,7 +1,6 @@
 #include "ui/canvas/node_item.h"
 
 #include <QPainter>
-#include <QStyleOptionGraphicsItem>
 
 #include "ui/base/strings.h"
 #include "ui/base/theme.h"
@@ -11,7 +10,6 @@ namespace {
 
 constexpr double kCornerRadius = 9;
 constexpr double kNoteHeight = 48;
-/// Below this zoom, text cannot be read and is not worth its time.
 constexpr double kReadableZoom = 0.35;
 
 void paintLine(QPainter& painter, const QRectF& bounds, const QString& text, const QFont& font, const QColor& color,
@@ -68,7 +66,7 @@ QPainterPath NodeItem::shape() const {
 }
 
 void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {
-    if (QStyleOptionGraphicsItem::levelOfDetailFromTransform(painter->worldTransform()) < kReadableZoom) {
+    if (!isReadable(*painter)) {
         const QColor color = card_.problems.isEmpty() ? colors().of(card_.category) : colors().error;
         painter->fillRect(card_.rect(), chosen_ ? colors().text : color);
         return;
@@ -162,6 +160,8 @@ void NodeItem::paintBadges(QPainter& painter) const {
                   colors().warning);
     }
 }
+
+bool isReadable(const QPainter& painter) { return painter.worldTransform().m11() >= kReadableZoom; }
 
 QFont canvasFont(int pixels, QFont::Weight weight) {
     QFont font;

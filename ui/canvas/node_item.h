@@ -43,6 +43,8 @@ private:
     bool chosen_ = false;
 };
 
+/// False when zoomed so far out that details are not worth their time.
+bool isReadable(const QPainter& painter);
 /// The canvas has its own sizes, so that a layout looks the same on every desktop.
 QFont canvasFont(int pixels, QFont::Weight weight = QFont::Normal);
 void paintPill(QPainter& painter, QPointF centre, const QString& text, const QColor& color);

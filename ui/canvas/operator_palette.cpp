@@ -29,7 +29,8 @@ int matchRank(const OperatorSpec& spec, const QString& query) {
     const QString name = toQt(spec.op);
     if (name.startsWith(query, Qt::CaseInsensitive)) return name.size() == query.size() ? 0 : 1;
     if (name.contains(query, Qt::CaseInsensitive)) return 2;
-    return (toQt(spec.summary) + toQt(categoryName(spec.category))).contains(query, Qt::CaseInsensitive) ? 3 : kNoMatch;
+    const QString words = toQt(absl::StrCat(" ", spec.summary, " ", categoryName(spec.category)));
+    return words.contains(" " + query, Qt::CaseInsensitive) ? 3 : kNoMatch;
 }
 
 class OperatorDelegate final : public QStyledItemDelegate {

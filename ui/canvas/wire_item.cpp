@@ -36,6 +36,8 @@ void WireItem::setRunMarks(std::optional<std::uint64_t> count, bool active) {
 QPainterPath WireItem::shape() const { return QPainterPathStroker(QPen(Qt::black, 14)).createStroke(path_); }
 
 void WireItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {
+    if (!isReadable(*painter))
+        return painter->strokePath(path_, QPen(active_ ? colors().success : flowColor(carries_), 0));
     if (chosen_ || active_) {
         QColor glow = chosen_ ? colors().accent : colors().success;
         glow.setAlpha(chosen_ ? 130 : 80);

@@ -77,6 +77,10 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
     insertPlainText("\n" + QString(indent + (line.endsWith('{') ? 2 : 0), ' '));
 }
 
+QString exactText(const QPlainTextEdit& editor) {
+    return editor.document()->toRawText().replace(QChar::ParagraphSeparator, '\n').replace(QChar::LineSeparator, '\n');
+}
+
 void highlightCode(QPlainTextEdit* editor) { new CodeHighlighter(editor); }
 
 }  // namespace weir::ui

@@ -22,6 +22,9 @@ private:
     bool script_;
 };
 
+/// Unlike toPlainText(), it keeps non-breaking spaces.
+QString exactText(const QPlainTextEdit& editor);
+
 /// Colours CEL, scripts and JSON in `editor`.
 void highlightCode(QPlainTextEdit* editor);
 

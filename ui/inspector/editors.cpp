@@ -94,13 +94,12 @@ QWidget* codeEditor(const SettingSpec& spec, const Binding& binding) {
     edit->setPlaceholderText(exampleOf(spec));
     edit->setPlainText(joinedText(binding.value, "\n"));
     // Highlighting signals a change too.
-    QObject::connect(
-        edit, &CodeEditor::textChanged, edit, [edit, script, binding, last = edit->toPlainText()]() mutable {
-            const QString text = edit->toPlainText();
-            if (std::exchange(last, text) == text) return;
-            const Json value = script && text.contains('\n') ? listOf(text.split('\n')) : Json(text.toStdString());
-            binding.commit(text.isEmpty() ? Json() : value, binding.path);
-        });
+    QObject::connect(edit, &CodeEditor::textChanged, edit, [edit, script, binding, last = exactText(*edit)]() mutable {
+        const QString text = exactText(*edit);
+        if (std::exchange(last, text) == text) return;
+        const Json value = script && text.contains('\n') ? listOf(text.split('\n')) : Json(text.toStdString());
+        binding.commit(text.isEmpty() ? Json() : value, binding.path);
+    });
     return edit;
 }
 

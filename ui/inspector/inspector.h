@@ -18,6 +18,9 @@ public:
     /// Likewise, or else in the first field.
     void startEditing();
 
+protected:
+bool focusNextPrevChild(bool next) override;
+
 private:
     void refresh();
 

@@ -46,11 +46,9 @@ NodeForm::NodeForm(Document& document, const Node& node)
     id_->setToolTip(tr("The node's id. Its stores and internal topics are named after it."));
     connect(id_, &QLineEdit::editingFinished, this, &NodeForm::rename);
 
-    QVBoxLayout* column = makeColumn({makeParagraph(toQt(spec.summary).remove('`')), problems_, makeFrame("rule"),
-                                      fields_, makeDetails(spec), nullptr},
-                                     this, 8);
-    column->insertLayout(
-        0, makeRow({new CategoryTile(spec.category), makeLabel(toQt(node.op).left(20), "heading"), id_}, nullptr, 8));
+    auto* header = new QWidget;
+makeRow({new CategoryTile(spec.category), makeLabel(toQt(node.op).left(20), "heading"), id_}, header, 8);
+makeColumn({header, makeParagraph(toQt(spec.summary).remove('`')), problems_, makeFrame("rule"), fields_, makeDetails(spec), nullptr}, this, 8);
 }
 
 bool NodeForm::isCurrent() const {
@@ -62,7 +60,9 @@ bool NodeForm::isCurrent() const {
 void NodeForm::showProblems(const std::vector<Problem>& problems) {
     std::multimap<std::string, QString> own;
     for (const Problem& problem : problems) {
-        if (problem.node == node_.id) own.emplace(problem.setting, toQt(problem.message));
+        if (problem.node != node_.id) continue;
+        own.emplace(problem.setting,
+                    toQt(absl::StrCat(problem.setting, problem.setting.empty() ? "" : ": ", problem.message)));
     }
     problems_->setText(fields_->showProblems(own).join('\n'));
     problems_->setHidden(problems_->text().isEmpty());

@@ -112,7 +112,7 @@ void LivePanel::showSession() {
     const bool valid = analysis_.compiled().plan != nullptr;
     run_->setText(idle ? tr("Run") : tr("Stop"));
     run_->setIcon(icon(idle ? "play" : "stop", Tone::Accent));
-    run_->setEnabled(idle ? valid : session_.phase() == LiveSession::Phase::Running);
+    run_->setEnabled(valid || !idle);
     send_->setText(session_.sending() ? tr("Stop sending (%1)").arg(*session_.sending()) : tr("Send scenario"));
     send_->setIcon(icon(session_.sending() ? "stop" : "send"));
     send_->setEnabled(valid || session_.sending());

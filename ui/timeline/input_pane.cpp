@@ -40,7 +40,7 @@ InputPane::InputPane(ScenarioDocument& scenario, const Analysis& analysis)
     fillMenu();
 
     connect(text_, &QPlainTextEdit::textChanged, this, [this] {
-        if (std::exchange(shownText_, text_->toPlainText()) == shownText_) return;
+        if (std::exchange(shownText_, exactText(*text_)) == shownText_) return;
         scenario_.setText(tr("Edit Scenario"), shownText_.toStdString(), "scenario text");
     });
     connect(&scenario, &ScenarioDocument::fileChanged, this, &InputPane::showScenario);
@@ -92,7 +92,7 @@ void InputPane::showScenario() {
     if (const QString text = asText ? toQt(*scenario_.text()).remove('\r') : shownText_; text != shownText_) {
         const QSignalBlocker notAnEdit(text_);
         text_->setPlainText(text);
-        shownText_ = text_->toPlainText();
+        shownText_ = exactText(*text_);
     }
     table_->fitColumns();
 }

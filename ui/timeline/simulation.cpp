@@ -62,7 +62,8 @@ void Simulation::setProfile(Profile profile) {
 void Simulation::rerun() {
     runner_.cancel();
     comparer_.cancel();
-    playback_.reset();
+    // Freeing a long run takes a while too.
+    if (playback_) QThreadPool::globalInstance()->start([old = std::move(playback_)] {});
     cancelled_ = false;
     player_.stop();
     restart_.start();
@@ -86,6 +87,8 @@ void Simulation::start() {
 }
 
 void Simulation::run(const Job& job, const Inputs& inputs) {
+    constexpr std::size_t kSlowToRead = 4 << 20;
+    if (inputs.scenario->size() > kSlowToRead) job.post([this] { emit progressed(0); });
     auto loaded = inputs.load(job);
     if (!loaded) return job.post([this, why = loaded.error()] { giveUp(why); });
     auto playback = std::make_shared<Playback>(*std::move(loaded));

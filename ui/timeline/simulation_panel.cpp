@@ -23,8 +23,7 @@ SimulationPanel::SimulationPanel(Document& document, ScenarioDocument& scenario,
       cancel_(makeButton(tr("Cancel"), "link", [this] { simulation_.cancel(); })),
       again_(makeButton(tr("Run again"), "link", [this] { simulation_.rerun(); })),
       input_(new InputPane(scenario, analysis)),
-      trace_(
-          new RowTable("trace", traceColumns(), tr("What a step does to each record, and why one goes no further."))),
+      trace_(new RowTable("trace", traceColumns(), {})),
       cache_(new RowTable("cache", stateColumns(), tr("Updates wait here for a commit."))),
       stores_(new RowTable("stores", stateColumns(), tr("Nothing is stored."))),
       output_(new RecordTable("output", tr("Nothing has come out."))),
@@ -70,6 +69,8 @@ QWidget* SimulationPanel::makeProfileBox() {
 void SimulationPanel::showFrame() {
     const auto& [now, before, line] = simulation_.frame();
     input_->showCursor(simulation_.steps() == 0 ? INT_MAX : line, now.linesDone > before.linesDone);
+    trace_->setPlaceholder(now.position == 0 ? tr("What a step does to each record, and why one goes no further.")
+                                             : tr("No record moves in this step."));
     trace_->setRows(traceRows(now.moment));
     tracePane_->setSubtitle(toQt(now.moment.title));
     cache_->setRows(stateRows(now.cache, before.cache, true));
