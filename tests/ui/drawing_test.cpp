@@ -171,20 +171,20 @@ private slots:
     }
 
     void editsANodeFromTheKeyboard() {
-Studio studio;
-studio.openSample("distinct-wrong");
-studio.click(studio.canvasPoint(0.5, 0.1));
-for (int step = 0; step < 4; ++step) studio.press("Right");
-studio.type("\nfresh\t");
-studio.press("Ctrl+A");
-studio.type("true");
-QCOMPARE(studio.settings("fresh"), R"({"where": "true"})");
-studio.press("Esc");
-studio.press("Ctrl+Del");
-QCOMPARE(studio.inputs("out"), "changes");
-}
+        Studio studio;
+        studio.openSample("distinct-wrong");
+        studio.click(studio.canvasPoint(0.5, 0.1));
+        for (int step = 0; step < 4; ++step) studio.press("Right");
+        studio.type("\nfresh\t");
+        studio.press("Ctrl+A");
+        studio.type("true");
+        QCOMPARE(studio.settings("fresh"), R"({"where": "true"})");
+        studio.press("Esc");
+        studio.press("Ctrl+Del");
+        QCOMPARE(studio.inputs("out"), "changes");
+    }
 
-void editsTopicsWithNothingSelected() {
+    void editsTopicsWithNothingSelected() {
         Studio studio;
         studio.openText(kTwoSources);
         studio.fill("topics.a.partitions", "4");

@@ -33,20 +33,21 @@ void Inspector::startEditing() {
 
 // Fields come and go as a form changes shape, so Tab follows their places and not the order of their making.
 bool Inspector::focusNextPrevChild(bool next) {
-QList<QWidget*> fields = form_->findChildren<QWidget*>();
-fields.removeIf([](const QWidget* field) {
-return !field->isVisible() || !field->isEnabled() || field->focusProxy() != nullptr || (field->focusPolicy() & Qt::TabFocus) == 0;
-});
-std::ranges::sort(fields, {}, [this](const QWidget* field) {
-const QPoint corner = field->mapTo(form_, QPoint());
-return std::pair(corner.y(), corner.x());
-});
-const qsizetype current = fields.indexOf(QApplication::focusWidget());
-QWidget* target = current < 0 ? nullptr : fields.value(current + (next ? 1 : -1));
-if (target == nullptr) return QScrollArea::focusNextPrevChild(next);
-target->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
-ensureWidgetVisible(target);
-return true;
+    QList<QWidget*> fields = form_->findChildren<QWidget*>();
+    fields.removeIf([](const QWidget* field) {
+        return !field->isVisible() || !field->isEnabled() || field->focusProxy() != nullptr ||
+               (field->focusPolicy() & Qt::TabFocus) == 0;
+    });
+    std::ranges::sort(fields, {}, [this](const QWidget* field) {
+        const QPoint corner = field->mapTo(form_, QPoint());
+        return std::pair(corner.y(), corner.x());
+    });
+    const qsizetype current = fields.indexOf(QApplication::focusWidget());
+    QWidget* target = current < 0 ? nullptr : fields.value(current + (next ? 1 : -1));
+    if (target == nullptr) return QScrollArea::focusNextPrevChild(next);
+    target->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+    ensureWidgetVisible(target);
+    return true;
 }
 
 void Inspector::refresh() {

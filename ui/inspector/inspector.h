@@ -19,7 +19,7 @@ public:
     void startEditing();
 
 protected:
-bool focusNextPrevChild(bool next) override;
+    bool focusNextPrevChild(bool next) override;
 
 private:
     void refresh();

@@ -47,8 +47,10 @@ NodeForm::NodeForm(Document& document, const Node& node)
     connect(id_, &QLineEdit::editingFinished, this, &NodeForm::rename);
 
     auto* header = new QWidget;
-makeRow({new CategoryTile(spec.category), makeLabel(toQt(node.op).left(20), "heading"), id_}, header, 8);
-makeColumn({header, makeParagraph(toQt(spec.summary).remove('`')), problems_, makeFrame("rule"), fields_, makeDetails(spec), nullptr}, this, 8);
+    makeRow({new CategoryTile(spec.category), makeLabel(toQt(node.op).left(20), "heading"), id_}, header, 8);
+    makeColumn({header, makeParagraph(toQt(spec.summary).remove('`')), problems_, makeFrame("rule"), fields_,
+                makeDetails(spec), nullptr},
+               this, 8);
 }
 
 bool NodeForm::isCurrent() const {
