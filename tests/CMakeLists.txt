@@ -25,6 +25,7 @@ add_executable(bench-operators bench/operators.cpp ${PROJECT_SOURCE_DIR}/app/cli
 set_target_properties(bench-operators PROPERTIES AUTOMOC OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(bench-operators PRIVATE weir_simulator mimalloc)
 weir_tests(expr weir_expr)
+weir_tests(analysis weir_analysis)
 
 file(GLOB recorded_cases LIST_DIRECTORIES true conformance/cases/*)
 add_test(NAME conformance COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/check $<TARGET_FILE:weir> ${recorded_cases})
