@@ -175,8 +175,9 @@ private slots:
     }
 
     void nullReads() {
-        for (const char* value : {"value.a", "value['a']", "has(value.a)", "value + 1", "value != null || value.a",
-                                  "key != null ? value.a : 0"})
+        for (const char* value :
+             {"value.a", "value['a']", "has(value.a)", "value.a == 1 && value.b", "value.a != null && value.a.b",
+              "value + 1", "value != null || value.a", "key != null ? value.a : 0"})
             expect("x:null-read", {updates("rows"), compute("u", value)});
         for (const char* value :
              {"value", "value != null && value.a", "value.a && value != null", "value == null || value.a",
@@ -191,6 +192,8 @@ private slots:
                 node("s", "split", "u", "`branches`: [{`name`: `gone`, `where`: `value == null`}, {`name`: `rest`}]"),
                 compute("s.rest", "value.a"), compute("s.gone", "value.a", "y")});
         expect("", {fold("{'n': 0}", "{'n': agg.n + 1}"), updates("a"), compute("u", "value.n")});
+        expect("f:cached-updates f:null-read",
+               {updates("rows"), filter("u", "value.a == 1 && value.b", "f"), compute("f", "value.a")});
         expect("a:null-read", {fold("null", "agg.n")});
         expect("x:null-read", {node("a", "count", "in", "`window`: {`type`: `session`, `gap`: `1m`, `grace`: 0}"),
                                updates("a"), compute("u", "value + 1")});

@@ -60,6 +60,25 @@ private slots:
         QCOMPARE(distinctIds("distinct-wrong", "ids.jsonl", {"--set", "statestore.cache.max.bytes=0"}), "ABC");
     }
 
+    void hazardsFailOnlyAStrictCheck() {
+        const std::string wrong = "samples/doubled-sum-wrong/doubled-sum-wrong.weir.json";
+        WEIR_VERIFY_CONTAINS(runWeir({"check", wrong}).out, "hazard: node 'total' [replay]");
+        const Ended strict = runWeir({"check", wrong, "--strict", "--json"});
+        WEIR_VERIFY_STATUS(strict, 1);
+        QCOMPARE(Json::parse(strict.out).value()["hazards"].items().at(0)["node"].text(), "total");
+        WEIR_VERIFY_STATUS(runWeir({"check", wrong, "--strict", "--set", "processing.guarantee=exactly_once_v2"}), 0);
+    }
+
+    void diffFailsUnlessItCanRoll() {
+        const std::string wrong = "samples/older-reading-wrong/older-reading-wrong.weir.json";
+        WEIR_VERIFY_STATUS(runWeir({"diff", wrong, wrong}), 0);
+        WEIR_VERIFY_STATUS(runWeir({"diff", wrong, "absent.weir.json"}), 2);
+        const Ended ended =
+            runWeir({"diff", wrong, "samples/older-reading-right/older-reading-right.weir.json", "--json"});
+        WEIR_VERIFY_STATUS(ended, 1);
+        QCOMPARE(Json::parse(ended.out).value()["verdict"].text(), "reset");
+    }
+
     void theRightDistinctGivesEachIdOnce() {
         QCOMPARE(distinctIds("distinct-right", "ids.jsonl"), "ABC");
         QCOMPARE(distinctIds("distinct-right", "all-repeated.jsonl"), "ABC");

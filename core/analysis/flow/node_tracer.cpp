@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/flow/bindings.h"
 #include "core/analysis/flow/key_origin.h"
 #include "core/analysis/flow/reader.h"
 #include "core/pipeline/settings.h"
@@ -14,35 +15,6 @@ namespace {
 
 using Null = Shape::Null;
 using ShapeKind = Shape::Kind;
-
-constexpr Traits kOfState = trait::kFromState | trait::kKept;
-/// What a value stops being when it leaves its node.
-constexpr Traits kLocal = kOfState | trait::kCompared | trait::kOwnKey | trait::kFromValue;
-
-Shape shapeOf(const Format& format) {
-    return {.kind = format.type == Format::Type::Double   ? ShapeKind::Double
-                    : format.type == Format::Type::String ? ShapeKind::Text
-                                                          : ShapeKind::Unknown};
-}
-
-/// The shape of a value that was computed elsewhere, and is now data.
-Shape received(const Shape& shape, Traits as) {
-    Shape result = shape.marked(as, kLocal);
-    if (result.kind == ShapeKind::Int) result.kind = ShapeKind::Unknown;
-    return result;
-}
-
-Scope scopeOf(const Flow& flow) {
-    const Shape time{.kind = ShapeKind::Int, .traits = trait::kFromTime};
-    const Shape key{.traits = static_cast<Traits>(trait::kOwnKey | (flow.keyedByTime ? trait::kFromTime : 0))};
-    return {.names = {{"key", key},
-                      {"value", received(flow.value, trait::kFromValue)},
-                      {"ts", time},
-                      {"now", time},
-                      {"offset", time},
-                      {"partition", {.kind = ShapeKind::Int}},
-                      {"window", time.withFields({{"start", time}, {"end", time}})}}};
-}
 
 class NodeTracer {
 public:

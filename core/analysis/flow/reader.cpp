@@ -50,6 +50,8 @@ Shape Reader::expression() {
 Shape Reader::condition(Scope& whereTrue) {
     const Syntax tree = cel::parseExpression(source_).value();
     Shape result = read(tree);
+    // One mistake is reported once, and not again at each node below.
+    for (const Syntax* part : failures_) scope_.assumeNotNull(*part, source_);
     whereTrue = scope_;
     whereTrue.assume(tree, true, source_);
     scope_.assume(tree, false, source_);
@@ -91,6 +93,7 @@ Shape Reader::operand(const Syntax& part, const Syntax& whole) {
         findings_.nullRead = NullRead{{setting_, abbreviate(text(whole))}, abbreviate(text(part)), shape.null};
     // What follows is reached only if this did not fail.
     scope_.assumeNotNull(part, source_);
+    failures_.push_back(&part);
     return shape.notNull();
 }
 

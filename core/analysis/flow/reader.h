@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/analysis/flow/findings.h"
 #include "core/analysis/flow/scope.h"
@@ -60,7 +61,8 @@ private:
     Scope& scope_;
     Findings& findings_;
     Stores stores_;
-    const Syntax* truncated_ = nullptr;  ///< A division that is meant to drop its fraction.
+    std::vector<const Syntax*> failures_;  ///< The operands that could be null.
+    const Syntax* truncated_ = nullptr;    ///< A division that is meant to drop its fraction.
 };
 
 }  // namespace weir::analysis

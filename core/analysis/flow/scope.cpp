@@ -21,10 +21,11 @@ bool isField(const Syntax& syntax) {
 
 /// `fields` ends with the outermost.
 Shape withoutNullAt(const Shape& shape, std::span<const std::string> fields) {
-    if (fields.empty() || !shape.fields || !shape.fields->contains(fields.back())) return shape.notNull();
+    if (fields.empty()) return shape.notNull();
+    if (!shape.fields || !shape.fields->contains(fields.back())) return shape;
     Shape::Fields all = *shape.fields;
     all[fields.back()] = withoutNullAt(all[fields.back()], fields.first(fields.size() - 1));
-    return shape.notNull().withFields(std::move(all));
+    return shape.withFields(std::move(all));
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ struct Scope {
 
     /// Learns that `condition` came out as `truth`.
     void assume(const cel::Syntax& condition, bool truth, std::string_view source);
-    /// Learns that a variable, a chain of its fields or a call gives no null.
+    /// Learns that a variable, a chain of its fields or a call gives no null. A chain says nothing of its start,
+    /// because reading that is what may fail.
     void assumeNotNull(const cel::Syntax& path, std::string_view source);
     /// Keeps what also holds in `other`, which is another way to this place.
     void meet(const Scope& other);
