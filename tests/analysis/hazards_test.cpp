@@ -74,7 +74,7 @@ private slots:
 
     void everyHazardIsDocumented() {
         const std::string page = readFile(WEIR_SOURCE_DIR "/docs/hazards.md", 1 << 20).value();
-        for (const std::string& id : hazardIds()) WEIR_VERIFY_CONTAINS(page, "### " + id + "\n");
+        for (const std::string& id : hazardIds()) QVERIFY2(page.contains("### " + id + "\n"), id.c_str());
     }
 
     void acceptNamesAHazard() {

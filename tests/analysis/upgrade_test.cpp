@@ -84,7 +84,7 @@ private slots:
         const std::string text = report(revenue(), revenue(from, to));
         QVERIFY2(text.starts_with(verdict.toStdString()), text.c_str());
         if (says.isEmpty()) QCOMPARE(text, verdict.toStdString());
-        WEIR_VERIFY_CONTAINS(text, says.toStdString());
+        QVERIFY2(text.contains(says.toStdString()), text.c_str());
     }
 
     void swappedSidesOfAJoinNeedAReset() {

@@ -87,7 +87,7 @@ Shape Reader::read(const Syntax& syntax) {
 }
 
 Shape Reader::operand(const Syntax& part, const Syntax& whole) {
-    const Shape shape = read(part);
+    Shape shape = read(part);
     if (!shape.nullable()) return shape;
     if (!findings_.nullRead)
         findings_.nullRead = NullRead{{setting_, abbreviate(text(whole))}, abbreviate(text(part)), shape.null};

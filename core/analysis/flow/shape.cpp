@@ -55,13 +55,13 @@ Shape either(const Shape& a, const Shape& b) {
     }
     const auto sequence = [](const Shape& shape) { return shape.kind == Shape::Kind::List; };
     const Traits certain = trait::kOwnKey;
-    const Shape result{.kind = a.kind == b.kind             ? a.kind
-                               : sequence(a) || sequence(b) ? Shape::Kind::List
-                                                            : Shape::Kind::Unknown,
-                       .traits = static_cast<Traits>(((a.traits | b.traits) & ~certain) | (a.traits & b.traits)),
-                       .null = a.nullable() ? a.null : b.null,
-                       .fields = a.fields,
-                       .weight = a.weight};
+    Shape result{.kind = a.kind == b.kind             ? a.kind
+                         : sequence(a) || sequence(b) ? Shape::Kind::List
+                                                      : Shape::Kind::Unknown,
+                 .traits = static_cast<Traits>(((a.traits | b.traits) & ~certain) | (a.traits & b.traits)),
+                 .null = a.nullable() ? a.null : b.null,
+                 .fields = a.fields,
+                 .weight = a.weight};
     if (a.fields == b.fields) return result;
     Shape::Fields all;
     for (const Shape* side : {&a, &b}) {
