@@ -140,7 +140,8 @@ private slots:
         studio.clickTab("Problems");
         QCOMPARE(studio.column("problems", "Node") + " " + studio.column("problems", "Setting"), "new where");
         studio.press("Ctrl+Z");
-        QCOMPARE(studio.column("problems", "Node"), "");
+        QCOMPARE(studio.column("problems", "Node"), "first new");
+        WEIR_VERIFY_CONTAINS(studio.column("problems", "Problem").toStdString(), "Hazard cached-updates");
         studio.clickTab("describe()");
         WEIR_VERIFY_CONTAINS(studio.find<QPlainTextEdit>("describe").toPlainText().toStdString(), "Sub-topology: 0");
     }

@@ -6,8 +6,10 @@ Analysis::Analysis(Document& document) {
     connect(&document, &Document::logicChanged, this, [this, &document] {
         runner_.start([this, pipeline = document.pipeline()](const Job& job) {
             // An empty canvas is a beginning, not a mistake.
-            job.post([this, result = pipeline.nodes.empty() ? Compiled() : compile(pipeline)] {
+            const Compiled result = pipeline.nodes.empty() ? Compiled() : compile(pipeline);
+            job.post([this, result, found = result.plan ? findHazards(pipeline, *result.plan) : std::vector<Hazard>()] {
                 compiled_ = result;
+                hazards_ = found;
                 emit updated();
             });
         });

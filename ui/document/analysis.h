@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/compile.h"
+#include "core/analysis/hazards.h"
 #include "ui/base/job_runner.h"
 #include "ui/document/document.h"
 
@@ -15,6 +16,7 @@ public:
 
     /// Of the latest pipeline that has been compiled, which may be an edit behind while busy().
     [[nodiscard]] const Compiled& compiled() const { return compiled_; }
+    [[nodiscard]] const std::vector<Hazard>& hazards() const { return hazards_; }
     [[nodiscard]] bool busy() const { return runner_.busy(); }
 
 signals:
@@ -22,6 +24,7 @@ signals:
 
 private:
     Compiled compiled_;
+    std::vector<Hazard> hazards_;
     JobRunner runner_;
 };
 

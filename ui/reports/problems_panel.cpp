@@ -11,6 +11,10 @@ ProblemsPanel::ProblemsPanel(const Analysis& analysis, std::function<void(const 
         for (const Problem& problem : analysis.compiled().problems) {
             lines.push_back({{toQt(problem.node), toQt(problem.setting), toQt(problem.message)}, Tone::Error});
         }
+        for (const Hazard& hazard : analysis.hazards()) {
+            const std::string text = absl::StrCat("Hazard ", hazard.id, ": ", hazard.cause, " ", hazard.remedy);
+            lines.push_back({{toQt(hazard.node), {}, toQt(text)}, Tone::Warning});
+        }
         setRows(std::move(lines));
     });
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,

@@ -111,7 +111,7 @@ void MainWindow::connectPanels() {
     });
     connect(panels_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showActivity);
     connect(&workspace_.analysis, &Analysis::updated, this, [this] {
-        const std::size_t count = workspace_.analysis.compiled().problems.size();
+        const std::size_t count = workspace_.analysis.compiled().problems.size() + workspace_.analysis.hazards().size();
         panels_->setTitle(problemsPanel_, count == 0 ? tr("Problems") : tr("Problems (%1)").arg(count));
     });
 }
