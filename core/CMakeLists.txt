@@ -13,7 +13,7 @@ weir_library(analysis analysis USES weir_operators PRIVATE absl::hash re2::re2)
 set_target_properties(weir_analysis PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 weir_library(engine engine USES weir_plan)
 
-weir_library(exchange exchange USES weir_operators PRIVATE graphviz)
+weir_library(exchange exchange USES weir_analysis PRIVATE graphviz)
 weir_library(kafka kafka USES weir_plan PRIVATE PkgConfig::rdkafka Threads::Threads)
 weir_library(rocks rocks USES weir_ports PRIVATE PkgConfig::rocksdb)
 weir_library(live live USES weir_analysis weir_engine weir_exchange PRIVATE weir_kafka weir_rocks)

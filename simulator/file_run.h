@@ -3,36 +3,46 @@
 #include <absl/functional/function_ref.h>
 
 #include <filesystem>
+#include <functional>
 #include <stop_token>
 
 #include "core/analysis/compile.h"
-#include "core/engine/tally.h"
-#include "core/exchange/record_text.h"
-#include "core/exchange/scenario.h"
+#include "core/analysis/hazards.h"
+#include "simulator/simulation.h"
 
 namespace weir {
 
-/// As compilePlan(). A `pattern` is also matched against the topics that the scenario's records name.
-Result<std::shared_ptr<const Plan>> compileForScenario(const Pipeline& pipeline, CompileOptions options,
-                                                       const std::filesystem::path& scenario);
+struct PreparedRun {
+    std::shared_ptr<const Plan> plan;
+    /// The scenario is known to have no action that reads old records again, so a run need not keep them.
+    bool onlyGoesForward = false;
+};
+
+/// Compiles a pipeline for a scenario file. A `pattern` is also matched against the topics that its records name.
+Result<PreparedRun> prepareRun(const Pipeline& pipeline, CompileOptions options, const std::filesystem::path& scenario);
 
 struct RunOutcome {
     std::string failure;  ///< Empty if the run reached its end.
     std::uint64_t inputs = 0;
     std::uint64_t outputs = 0;
-    std::int64_t stillHeld = 0;  ///< Records in partitions that were never released.
-    Tally tally;
+    std::uint64_t commits = 0;
+    std::vector<std::string> leftovers;  ///< From describeLeftovers().
+    std::vector<Hazard> hazards;         ///< Those that the data shows.
 };
 
 struct RunSettings {
-    std::uint64_t seed = 0;
+    RunChoices choices;
     Journal* journal = nullptr;
     std::stop_token stop;
+    /// Called with the new simulation. It returns who is to follow the run, if anyone.
+    std::function<Observer*(Simulation&)> onStart;
+    /// Called before each line, and with null before the drain.
+    std::function<void(const ScenarioLine*, Simulation&)> onLine;
+    std::function<void(Simulation&)> onEnd;
 };
 
-/// Simulates a scenario as it is read, keeping neither its input nor its output. Fails only if the scenario cannot be
-/// read.
-Result<RunOutcome> runScenario(const std::shared_ptr<const Plan>& plan, ScenarioReader& scenario,
-                               const RunSettings& settings, absl::FunctionRef<void(const TopicRecord&)> takeOutput);
+/// Simulates a scenario as it is read. Fails only if the scenario cannot be read.
+Result<RunOutcome> runScenario(const PreparedRun& run, ScenarioReader& scenario, const RunSettings& settings,
+                               absl::FunctionRef<void(const TopicRecord&)> takeOutput);
 
 }  // namespace weir

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <memory>
 #include <vector>
 
@@ -17,11 +19,14 @@ public:
     Log& operator=(Log&&) noexcept = default;
     ~Log() = default;
 
-    /// Returns the stored record, which has its offset.
-    const WireRecord& append(const WireRecord& record);
+    /// Gives the record the next offset.
+    void append(const WireRecord& record);
     /// Some of the records from `from` up to but not including `until`; none only if there are none.
     [[nodiscard]] Fetched read(std::int64_t from, std::int64_t until) const;
     void deleteBefore(std::int64_t offset);
+    /// Leaves gaps where `keep` is false.
+    void keepOnly(absl::FunctionRef<bool(const WireRecord&)> keep);
+    void forEach(absl::FunctionRef<void(const WireRecord&)> visit) const;
     [[nodiscard]] LogBounds bounds() const { return bounds_; }
 
 private:
@@ -33,8 +38,8 @@ private:
     /// What this log sees of a chunk, which the log that it was copied from may go on filling.
     struct Piece {
         std::shared_ptr<Chunk> chunk;
-        std::int64_t first = 0;
-        std::int64_t end = 0;
+        std::size_t count = 0;
+        std::int64_t end = 0;  ///< The offset after its last record.
     };
 
     std::vector<Piece> pieces_;

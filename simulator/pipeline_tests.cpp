@@ -12,13 +12,14 @@ Result<std::string> runTest(const Pipeline& pipeline, const TestSpec& test, cons
                             const Overrides& overrides, const std::stop_token& stop) {
     CompileOptions options{test.testDriver ? Profile::TestDriver : Profile::Production, test.overrides};
     options.overrides.append_range(overrides);
-    WEIR_ASSIGN(const auto plan, compileForScenario(pipeline, options, folder / test.input));
-    WEIR_ASSIGN(ScenarioReader scenario, ScenarioReader::open(folder / test.input, *plan));
-    WEIR_ASSIGN(JsonLines expected, JsonLines::open(folder / test.expect));
+    WEIR_ASSIGN(const PreparedRun run, prepareRun(pipeline, options, folder / test.input));
+    WEIR_ASSIGN(ScenarioReader scenario, ScenarioReader::open(folder / test.input, *run.plan));
+
     std::string output;
     Arena arena;
+    WEIR_ASSIGN(JsonLines expected, JsonLines::open(folder / test.expect));
     WEIR_ASSIGN(const RunOutcome outcome,
-                runScenario(plan, scenario, {.seed = test.seed, .stop = stop},
+                runScenario(run, scenario, {.choices = {test.seed}, .stop = stop},
                             [&](const TopicRecord& record) { appendRecordLine(output, record, arena); }));
     if (!outcome.failure.empty()) return absl::StrCat(test.input, ", ", outcome.failure);
     JsonLines actual = JsonLines::ofText(std::move(output), "the output");

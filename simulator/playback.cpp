@@ -2,71 +2,25 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
-#include "simulator/simulation.h"
-
 namespace weir {
 namespace {
 
-using Action = ScenarioLine::Action;
-
-constexpr std::size_t kLongestCell = 2'000;
-constexpr std::size_t kMostSnapshots = 16;
+/// Snapshots share what has not changed between them. Were nothing shared, they would take this much.
+constexpr std::int64_t kSnapshotBytes = 400 << 20;
+constexpr std::int64_t kFewestSnapshots = 4, kMostSnapshots = 128;
 
 class TraceWriter final : public Observer {
 public:
-    TraceWriter(const Plan& plan, std::vector<TraceEntry>& trace) : plan_(plan), trace_(trace) {}
-
+    explicit TraceWriter(std::vector<TraceEntry>& trace) : trace_(trace) {}
     void observe(const Event& event) override {
-        const std::string& node = plan_.nodes[event.node].owner;
-        const bool withinNode = event.kind == Event::Kind::Received &&
-                                (event.from == kNoNode ? !plan_.topics[event.record->origin.topic].isInput()
-                                                       : plan_.nodes[event.from].owner == node);
-        if (withinNode || trace_.size() == Playback::kMaxTrace) return;
-        const Arena::Scope oneEvent(arena_);
-        TraceEntry& entry =
-            trace_.emplace_back(event.kind, node, event.from == kNoNode ? "" : plan_.nodes[event.from].owner,
-                                abbreviate(event.record->key.display(arena_), kLongestCell),
-                                abbreviate(event.record->value.display(arena_), kLongestCell));
-        entry.text = sentence(event, absl::StrCat(abbreviate(entry.key), " = ", abbreviate(entry.value)));
+        if (auto entry = trace_.size() < Playback::kMaxTrace ? narrate(event, arena_) : std::nullopt)
+            trace_.push_back(*std::move(entry));
     }
 
 private:
-    static std::string sentence(const Event& event, const std::string& record) {
-        switch (event.kind) {
-            case Event::Kind::Received: return absl::StrCat(event.from == kNoNode ? "reads " : "receives ", record);
-            case Event::Kind::Stopped:
-                return absl::StrCat(record, ": ", causeText(event.cause),
-                                    event.cause == Cause::MergedInCache ? ", so it will never be sent on" : "",
-                                    event.detail.empty() ? "" : ": ", event.detail);
-            case Event::Kind::Cached: return absl::StrCat(record, " waits in the cache");
-            case Event::Kind::Flushed: return absl::StrCat("flushes ", record, " from the cache");
-            case Event::Kind::Sent: return absl::StrCat("writes ", record, " to ", event.detail);
-            case Event::Kind::Logged: return absl::StrCat("logs: ", abbreviate(event.detail, kLongestCell));
-            case Event::Kind::Punctuated: break;
-        }
-        return absl::StrCat("punctuates at ", formatTime(event.record->timestamp));
-    }
-
-    const Plan& plan_;
     std::vector<TraceEntry>& trace_;
     Arena arena_;
 };
-
-std::string titleOf(const ScenarioLine& line, const Plan& plan) {
-    const std::string topic = line.topic == kNoTopic ? "all inputs" : plan.topics[line.topic].shortName;
-    switch (line.action) {
-        case Action::Advance: return "The clock advances by " + formatDuration(line.by);
-        case Action::Commit: return "Commit";
-        case Action::Hold: return "Hold " + topic;
-        case Action::Release: return "Release " + topic;
-        case Action::Send: break;
-    }
-    Arena arena;
-    return absl::StrCat("Record ",
-                        abbreviate(Datum::ofBytes(line.key, plan.topics[line.topic].formats.key).display(arena)),
-                        " arrives in ", topic);
-}
 
 /// All that a step changes.
 struct Cursor {
@@ -76,17 +30,26 @@ struct Cursor {
     std::string failure;
 };
 
-Millis startOf(const std::vector<ScenarioLine>& lines) {
-    const auto first = std::ranges::find(lines, Action::Send, &ScenarioLine::action);
-    return startTimeOf(first == lines.end() ? nullptr : &*first);
+std::size_t affordableSnapshots(Fleet& fleet) {
+    std::int64_t bytes = 1;
+    for (const int id : fleet.running()) {
+        const Worker& worker = *fleet.instances.at(id).worker;
+        bytes += 2 * worker.status().cacheBytes;
+        for (const TaskSummary& task : worker.summarize(nullptr)) {
+            // The disk has a copy too.
+            for (const TaskSummary::OfStore& store : task.stores) bytes += 2 * store.memoryBytes;
+        }
+    }
+    return static_cast<std::size_t>(std::clamp(kSnapshotBytes / bytes, kFewestSnapshots, kMostSnapshots));
 }
 
 }  // namespace
 
 struct Playback::State {
     std::vector<ScenarioLine> lines;
-    Millis start;
     Cursor cursor;
+    bool expectsFailure = std::ranges::any_of(
+        lines, [](const ScenarioLine& line) { return line.details && line.details->json.has("error"); });
     std::vector<Cursor> snapshots;  ///< The one at index n is after n * `spacing` steps.
     std::size_t spacing = 256;
     Moment moment;
@@ -98,34 +61,36 @@ struct Playback::State {
     void step(bool traced) {
         Simulation& simulation = cursor.simulation;
         if (traced) moment = {};
-        TraceWriter writer(simulation.plan(), moment.trace);
+        TraceWriter writer(moment.trace);
         const Listeners listeners{.observer = traced ? &writer : nullptr};
-        const std::uint64_t commits = simulation.worker().tally().commits;
+        const std::uint64_t commits = traced ? simulation.fleet().commits() : 0;
         const ScenarioLine* line = cursor.linesDone < lines.size() ? &lines[cursor.linesDone] : nullptr;
+        const std::string title = traced && line != nullptr ? titleOf(*line, simulation.plan()) : "";
         const Result<bool> applied = line != nullptr ? simulation.stepTowards(*line, listeners)
                                                      : simulation.drainStep(listeners).transform([] { return false; });
         ++cursor.position;
-        if (!applied) cursor.failure = applied.error().message;
+        if (!applied || (!expectsFailure && !simulation.failure().empty()))
+            cursor.failure = applied ? simulation.failure() : applied.error().message;
         if (applied.value_or(line != nullptr)) ++cursor.linesDone;
         if (!traced) return;
-        const bool committed = simulation.worker().tally().commits > commits;
+        const bool committed = simulation.fleet().commits() > commits;
         if (line == nullptr) {
             moment.kind = Moment::Kind::Commit;
             moment.title = "Commit, after the last line";
         } else if (applied.value_or(true)) {
             moment.kind = Moment::Kind::Line;
-            moment.title = titleOf(*line, simulation.plan());
+            moment.title = title;
         } else {
             moment.kind = committed ? Moment::Kind::Commit : Moment::Kind::Timer;
-            moment.title = absl::StrCat(committed ? "Commit" : "Timer", ", ", formatDuration(simulation.now() - start),
-                                        " after the start");
+            moment.title = absl::StrCat(committed ? "Commit" : "Timer", ", ",
+                                        formatDuration(simulation.now() - simulation.startTime()), " after the start");
         }
     }
 
     void keepSnapshot() {
         if (cursor.position != snapshots.size() * spacing) return;
         snapshots.push_back(cursor);
-        if (snapshots.size() <= kMostSnapshots) return;
+        if (snapshots.size() <= affordableSnapshots(cursor.simulation.fleet())) return;
         std::erase_if(snapshots, [&](const Cursor& each) { return each.position % (2 * spacing) != 0; });
         spacing *= 2;
     }
@@ -137,9 +102,9 @@ struct Playback::State {
     }
 };
 
-Playback::Playback(std::shared_ptr<const Plan> plan, std::vector<ScenarioLine> lines, std::uint64_t seed) {
-    const Millis start = startOf(lines);
-    state_ = std::make_unique<State>(std::move(lines), start, Cursor{Simulation(std::move(plan), start, seed)});
+Playback::Playback(std::shared_ptr<const Plan> plan, std::vector<ScenarioLine> lines, const RunChoices& choices) {
+    Cursor start{Simulation(std::move(plan), lines, choices)};
+    state_ = std::make_unique<State>(std::move(lines), std::move(start));
     state_->keepSnapshot();
 }
 
@@ -171,38 +136,18 @@ void Playback::seek(std::size_t target) {
 }
 
 RunView Playback::view(std::size_t maxRows) {
-    Simulation& simulation = state_->cursor.simulation;
-    const Plan& plan = simulation.plan();
-    const Worker& worker = simulation.worker();
-    const WorkerStatus status = worker.status();
-    RunView view{.position = position(),
-                 .linesDone = linesDone(),
-                 .finished = finished(),
-                 .failure = state_->cursor.failure,
-                 .moment = state_->moment,
-                 .startTime = state_->start,
-                 .wallClock = simulation.now(),
-                 .nextCommit = status.nextCommit,
-                 .cacheBytes = status.cacheBytes,
-                 .outputCount = simulation.cluster().outputCount(),
-                 .received = receivedByNode(plan, worker.tally()),
-                 .stops = describeStops(plan, worker.tally())};
+    RunView view = viewOf(state_->cursor.simulation, maxRows);
+    view.position = position();
+    view.linesDone = linesDone();
+    view.finished = finished();
+    view.failure = state_->cursor.failure;
+    view.moment = state_->moment;
     if (position() == 0) view.moment.title = "Start";
-    Arena arena;
-    const auto addTo = [&](std::vector<RowText>& rows) {
-        return [&](const StoreRow& row) {
-            if (rows.size() == maxRows) return;
-            const Arena::Scope oneRow(arena);
-            rows.push_back({plan.stores[row.store].spec.name, row.partition,
-                            abbreviate(row.key.display(arena), kLongestCell), row.window,
-                            abbreviate(row.value.display(arena), kLongestCell), row.timestamp, row.waiting});
-        };
-    };
-    worker.visitCaches(simulation.storage(), maxRows, addTo(view.cache));
-    worker.visitStores(simulation.storage(), maxRows, addTo(view.stores));
-    for (std::size_t i = view.outputCount - std::min(view.outputCount, maxRows); i < view.outputCount; ++i)
-        view.outputs.push_back(toText(simulation.cluster().output(i)));
     return view;
+}
+
+std::vector<RecordText> Playback::records(std::string_view topic, std::int32_t partition, std::size_t maxRows) {
+    return recordsOf(state_->cursor.simulation, topic, partition, maxRows);
 }
 
 }  // namespace weir

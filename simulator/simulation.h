@@ -1,56 +1,71 @@
 #pragma once
 
-#include "core/engine/worker.h"
-#include "core/exchange/scenario.h"
-#include "simulator/memory_cluster.h"
-#include "simulator/memory_storage.h"
-#include "simulator/virtual_ports.h"
+#include <span>
+
+#include "simulator/fleet.h"
 
 namespace weir {
 
-struct Listeners {
-    Journal* journal = nullptr;
-    Observer* observer = nullptr;
+/// What overrules a scenario's `setup` line.
+struct RunChoices {
+    std::optional<std::uint64_t> seed;
+    std::optional<int> instances;
+    /// Under the test driver: the wall clock follows arrivals, and timers fire at their own times, as in production.
+    bool productionClock = false;
 };
 
-/// The wall clock's start, given the scenario's first record.
-Millis startTimeOf(const ScenarioLine* firstRecord);
-
-/// The real worker in a simulated world. It is a value: a copy goes on independently, and gives the same results.
+/// Applies a scenario to a Fleet. It is a value: a copy goes on independently, and gives the same results.
 class Simulation {
 public:
-    Simulation(std::shared_ptr<const Plan> plan, Millis start, std::uint64_t seed);
+    /// `opening` must have the scenario's lines up to its first record, which starts the clock. They are not applied
+    /// here.
+    Simulation(std::shared_ptr<const Plan> plan, std::span<const ScenarioLine> opening, const RunChoices& choices = {});
 
     /// Fires the next timer that falls due before the line takes effect, or else applies the line and returns true.
-    /// Either way, all that follows at that instant is processed.
+    /// Errors name the line. That of a worker is kept back until it is clear that no `expect` line asks for it.
     Result<bool> stepTowards(const ScenarioLine& line, const Listeners& listeners = {});
     Status apply(const ScenarioLine& line, const Listeners& listeners = {});
+    /// The error that is being kept back, if any. No instance runs meanwhile.
+    [[nodiscard]] const std::string& failure() const { return failure_; }
 
     /// After the last line: one commit, with the clock still.
     Status drainStep(const Listeners& listeners = {});
     [[nodiscard]] bool drained() const;
     Status drain(const Listeners& listeners = {});
 
+    /// The latest that the scenario has brought in.
     [[nodiscard]] const Plan& plan() const { return *plan_; }
-    [[nodiscard]] Millis now() const { return clock_.time; }
-    [[nodiscard]] const Worker& worker() const { return worker_; }
-    [[nodiscard]] MemoryCluster& cluster() { return cluster_; }
-    [[nodiscard]] MemoryStorage& storage() { return storage_; }
+    [[nodiscard]] Millis startTime() const { return start_; }
+    [[nodiscard]] Millis now() const { return fleet_.clock.time; }
+    [[nodiscard]] Fleet& fleet() { return fleet_; }
+    [[nodiscard]] Broker& broker() { return fleet_.kafka.broker; }
 
 private:
+    Status begin(const Listeners& listeners);
+    Status adopt(std::shared_ptr<const Plan> plan);
     Status settle(const Listeners& listeners);
-    Status act(const ScenarioLine& line);
+    /// Keeps a worker's error back.
+    void noteOutcome(const Status& status, const ScenarioLine& line);
+    Status send(const ScenarioLine& line, const Listeners& listeners);
+    Status act(const ScenarioLine& line, const Listeners& listeners);
     void setHeld(const ScenarioLine& line);
+    Status alterTopic(const ScenarioLine& line, const Listeners& listeners);
+    Status restartAll(const Listeners& listeners, absl::FunctionRef<void()> meanwhile);
+    void reset();
+    Status expect(const Json& expectation);
 
     std::shared_ptr<const Plan> plan_;
-    VirtualClock clock_;
-    SeededChooser chooser_;
-    MemoryCluster cluster_;
-    MemoryStorage storage_;
-    Worker worker_;
+    std::vector<TopicId> brokerIds_;  ///< Of the plan's topics.
+    Millis start_;
+    Fleet fleet_;
+    int instancesAtStart_ = 1;
+    bool movesWithArrivals_;
     bool started_ = false;
+    bool lagging_ = false;  ///< Records have arrived that no worker has looked at.
     bool inputEnded_ = false;
-    Millis deadline_ = kNever;
+    bool endsAfterFailure_ = false;
+    std::string failure_;
+    std::size_t outputsChecked_ = 0;
     Millis lineTakesEffect_ = kNoTime;  ///< Kept while timers fire on the way to a line.
     std::uint64_t timersForLine_ = 0;
     std::uint64_t recordsSent_ = 0;

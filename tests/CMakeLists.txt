@@ -17,13 +17,6 @@ function(weir_tests folder)
 endfunction()
 
 weir_tests(value weir_value)
-
-add_executable(bench-copy bench/copy.cpp)
-set_target_properties(bench-copy PROPERTIES AUTOMOC OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(bench-copy PRIVATE PkgConfig::rdkafka mimalloc)
-add_executable(bench-operators bench/operators.cpp ${PROJECT_SOURCE_DIR}/app/cli/allocator.cpp)
-set_target_properties(bench-operators PROPERTIES AUTOMOC OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(bench-operators PRIVATE weir_simulator mimalloc)
 weir_tests(expr weir_expr)
 weir_tests(analysis weir_analysis)
 
@@ -35,3 +28,7 @@ weir_tests(ui weir_ui)
 weir_tests(operators weir_simulator PkgConfig::rdkafka)
 weir_tests(cli weir_pipeline)
 add_dependencies(test-cli weir)
+weir_tests(simulator weir_simulator)
+
+add_subdirectory(chaos)
+add_subdirectory(bench)

@@ -5,6 +5,7 @@
 #include "core/analysis/hazards.h"
 #include "core/analysis/upgrade.h"
 #include "core/base/text.h"
+#include "simulator/file_run.h"
 
 namespace weir::cli {
 namespace {
@@ -33,6 +34,12 @@ Json toJson(const std::vector<Item>& items) {
     return list;
 }
 
+Result<RunOutcome> runQuietly(const Pipeline& pipeline, const Arguments& arguments) {
+    WEIR_ASSIGN(const PreparedRun run, prepareRun(pipeline, {.overrides = arguments.overrides}, arguments.input));
+    WEIR_ASSIGN(ScenarioReader scenario, ScenarioReader::open(arguments.input, *run.plan));
+    return runScenario(run, scenario, {}, [](const TopicRecord&) {});
+}
+
 std::string countOrNo(std::size_t count, std::string_view noun) {
     return count == 0 ? absl::StrCat("no ", noun, "s") : counted(count, noun);
 }
@@ -44,7 +51,14 @@ int checkCommand(const Arguments& arguments) {
     const Result<Pipeline> pipeline = loadPipeline(file);
     if (!pipeline) return complain(kUnusable, pipeline.error());
     const Compiled compiled = compile(*pipeline, {.overrides = arguments.overrides});
-    const std::vector<Hazard> hazards = compiled.plan ? findHazards(*pipeline, *compiled.plan) : std::vector<Hazard>();
+    std::vector<Hazard> hazards = compiled.plan ? findHazards(*pipeline, *compiled.plan) : std::vector<Hazard>();
+    if (compiled.plan && !arguments.input.empty()) {
+        const Result<RunOutcome> outcome = runQuietly(*pipeline, arguments);
+        if (!outcome) return complain(kUnusable, outcome.error());
+        if (!outcome->failure.empty())
+            return complain(kFailed, {absl::StrCat(arguments.input, ", ", outcome->failure)});
+        hazards.append_range(outcome->hazards);
+    }
     if (arguments.json) {
         const Json report =
             Json::Object{{"file", file}, {"errors", toJson(compiled.problems)}, {"hazards", toJson(hazards)}};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,12 @@ struct Arguments {
     std::string format;
     std::string input;
     bool testDriver = false;
-    std::uint64_t seed = 0;
+    std::optional<std::uint64_t> seed;
+    std::optional<int> instances;
+    bool trace = false;
+    std::vector<std::string> explain;  ///< An empty entry asks for everything.
+    std::optional<std::size_t> runs;
+    std::string save;
     std::string junit;
     std::string bootstrapServers;
     std::string clientConfig;
@@ -37,6 +43,7 @@ int diffCommand(const Arguments& arguments);
 int describeCommand(const Arguments& arguments);
 int operatorsCommand(const Arguments& arguments);
 int simulateCommand(const Arguments& arguments);
+int exploreCommand(const Arguments& arguments);
 int testCommand(const Arguments& arguments);
 int runCommand(const Arguments& arguments);
 int produceCommand(const Arguments& arguments);

@@ -3,7 +3,9 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_split.h>
 
+#include <csignal>
 #include <cstdio>
+#include <thread>
 
 #include "app/cli/commands.h"
 
@@ -35,6 +37,23 @@ int finish(int status) {
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     return complain(
         kFailed, {"standard output could not be written, so the result is incomplete. Check the space on that disk."});
+}
+
+std::stop_token stopOnSignal() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    const std::stop_source source;
+    std::thread([signals, source] {
+        int received = 0;
+        sigwait(&signals, &received);
+        source.request_stop();
+        sigwait(&signals, &received);
+        std::_Exit(128 + received);
+    }).detach();
+    return source.get_token();
 }
 
 void RecordPrinter::operator()(const TopicRecord& record) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,10 @@ int complain(int status, const Error& error, std::string_view file = {});
 void sayStops(const Plan& plan, const Tally& tally);
 /// `status`, unless standard output could not be written.
 int finish(int status);
+
+/// The first SIGINT or SIGTERM asks for a clean stop, and the second ends the process. Call it before any thread
+/// starts.
+std::stop_token stopOnSignal();
 
 class ConsoleJournal final : public Journal {
 public:

@@ -1,7 +1,5 @@
 #include <chrono>
-#include <csignal>
 #include <cstdio>
-#include <thread>
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
@@ -13,25 +11,6 @@
 
 namespace weir::cli {
 namespace {
-
-/// The first SIGINT or SIGTERM asks for a clean stop, and the second ends the process. Call it before any thread
-/// starts.
-std::stop_token stopOnSignal() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    const std::stop_source source;
-    std::thread([signals, source] {
-        int received = 0;
-        sigwait(&signals, &received);
-        source.request_stop();
-        sigwait(&signals, &received);
-        std::_Exit(128 + received);
-    }).detach();
-    return source.get_token();
-}
 
 /// Runs `command` on a job whose pipeline has no problems that could be found without a cluster.
 template <class Command>

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "core/exchange/diagram.h"
+#include "core/exchange/scenario.h"
 
 namespace weir::cli {
 namespace {
@@ -74,6 +75,8 @@ private:
 
     void addOfflineCommands() {
         CLI::App& check = withPipeline(add("check", "Finds errors and hazards in a pipeline", checkCommand));
+        check.add_option("--input", arguments_.input, "A scenario, to find the hazards that only data shows")
+            ->type_name("FILE");
         check.add_flag("--strict", arguments_.strict, "Fails on hazards too");
         check.add_flag("--json", arguments_.json, "Reports as JSON");
 
@@ -97,6 +100,29 @@ private:
             ->check(CLI::IsMember({"production", "test-driver"}));
         simulate.add_option("--seed", arguments_.seed, "Decides how tasks interleave; 0 takes the lowest task first")
             ->check(CLI::NonNegativeNumber);
+
+        simulate.add_option("--instances", arguments_.instances, "How many instances run at the start")
+            ->check(CLI::Range(1, kMaxInstances));
+        simulate.add_flag("--trace", arguments_.trace, "Tells each record's way through the nodes, on standard error");
+        simulate
+            .add_option(
+                "--explain", arguments_.explain,
+                "Tells what became of the input at line N, or with out:N which inputs made the Nth output; alone, of all")
+            ->type_name("[N|out:N]")
+            ->expected(0, 1)
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+            ->allow_extra_args(false);
+
+        CLI::App& explore = withPipeline(add(
+            "explore", "Searches for a production run whose result differs from the test driver's", exploreCommand));
+        addInput(explore);
+        explore.add_option("--runs", arguments_.runs, "How many runs to try; 2000 if not stated")
+            ->check(CLI::PositiveNumber);
+        explore.add_option("--seed", arguments_.seed, "Decides which runs are tried")->check(CLI::NonNegativeNumber);
+        explore
+            .add_option("--save", arguments_.save, "Writes the smallest scenario found, for weir simulate to replay")
+            ->type_name("FILE");
+        explore.add_flag("--json", arguments_.json, "Reports as JSON");
 
         CLI::App& test = withSettings(add("test", "Runs the tests of pipelines", testCommand));
         test.add_option("pipelines", arguments_.pipelines, "*.weir.json files")->type_name("FILE")->required();

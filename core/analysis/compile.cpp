@@ -28,8 +28,7 @@ public:
         checkOutline();
         if (!checkTopics()) return std::move(result_);
         indexNodes();
-        PlanBuilder builder(pipeline_, config.value_or(Config{.applicationId = "unnamed"}), options_.profile,
-                            options_.clusterTopics);
+        PlanBuilder builder(pipeline_, config.value_or(Config{.applicationId = "unnamed"}), options_);
         planNodes(builder);
         for (const auto& [name, edge] : edges_)
             result_.outputs[name] = {static_cast<OutputSummary::Kind>(edge.kind), edge.formats};

@@ -26,14 +26,6 @@ struct OutputSummary {
     Formats formats;
 };
 
-struct CompileOptions {
-    Profile profile = Profile::Production;
-    Overrides overrides;
-    /// The partition count of each topic that exists on the cluster. It overrules the file's, and `pattern` is matched
-    /// against it.
-    std::map<std::string, std::int32_t> clusterTopics;
-};
-
 struct Compiled {
     std::shared_ptr<const Plan> plan;  ///< Null if there are problems.
     std::vector<Problem> problems;

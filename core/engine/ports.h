@@ -16,6 +16,9 @@ struct Ports {
     Chooser& chooser;
     Journal* journal = nullptr;
     Observer* observer = nullptr;
+    /// False keeps a step to its other duties, so that a scheduler can look at several workers before one takes a
+    /// record.
+    bool takesRecords = true;
 };
 
 }  // namespace weir

@@ -22,12 +22,16 @@ struct Tally {
     std::uint64_t written = 0;    ///< Records sent to output topics.
     std::uint64_t restored = 0;   ///< Changelog records replayed.
     std::uint64_t commits = 0;
+
+    /// Adds that of another worker with the same plan.
+    void add(const Tally& other);
 };
 
 /// How many records have reached each pipeline node.
 std::map<std::string, std::uint64_t> receivedByNode(const Plan& plan, const Tally& tally);
 
-/// A line for each pipeline node that stopped records, such as "first: 2 merged in the cache".
+/// A line for each pipeline node that stopped records, such as "first: 2 merged in the cache". Records that were only
+/// held are left out.
 std::vector<std::string> describeStops(const Plan& plan, const Tally& tally);
 
 }  // namespace weir

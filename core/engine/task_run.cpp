@@ -13,7 +13,7 @@ constexpr std::uint64_t kSkipsInJournal = 3;
 }  // namespace
 
 TaskRun::TaskRun(Task& task, Workspace& workspace, const Ports& ports, Millis now)
-    : Context(workspace.arena, ports.storage, workspace.cache),
+    : Context(workspace.arena, ports.storage, workspace.cache, ports.observer != nullptr),
       task_(task),
       workspace_(workspace),
       plan_(*workspace.plan),
@@ -25,6 +25,7 @@ void TaskRun::observe(Event event) const {
         return;
     if (event.node == kNoNode) event.node = node_;
     event.partition = task_.partition;
+    event.plan = &plan_;
     ports_.observer->observe(event);
 }
 
@@ -38,6 +39,7 @@ void TaskRun::runAs(NodeId node, const Record& record, Work work) {
         applyPolicy(plan_.nodes[node].onError, plan_.nodes[node].deadLetters, Cause::Skipped, record, error.what());
     }
     node_ = caller;
+    if (traced()) ports_.observer->leave();
 }
 
 void TaskRun::deliver(NodeId node, const Record& record) {
@@ -56,7 +58,28 @@ void TaskRun::forwardTo(std::size_t child, const Record& record) {
     deliver(plan_.nodes[node_].children[child], record);
 }
 
-void TaskRun::attempt(const Record& record, absl::FunctionRef<void()> work) { runAs(node_, record, work); }
+void TaskRun::release(const Store& store, std::string_view rowKey, const Record& record,
+                      absl::FunctionRef<void()> work) {
+    store.note(RowAccess::Resume, rowKey);
+    runAs(node_, record, work);
+}
+
+void TaskRun::hold(const Record& record, Millis until) {
+    ++workspace_.tally.nodes[node_].stopped[std::to_underlying(Cause::Held)];
+    if (traced())
+        observe({.kind = Event::Kind::Stopped,
+                 .record = &record,
+                 .cause = Cause::Held,
+                 .detail = "until stream time " + formatTime(until)});
+}
+
+void TaskRun::noteClockMoved() { ports_.observer->observeClock(plan_.nodes[node_].owner, task_.partition); }
+
+void TaskRun::noteRow(StoreId store, RowAccess access, Bytes key, std::string_view userKey) {
+    const StorePlan& planned = plan_.stores[store];
+    ports_.observer->observeRow(
+        {access, &planned.spec, planned.group == task_.groupId ? task_.partition : 0, key, userKey});
+}
 
 Record TaskRun::headOf(const InputQueues::Input& input) const {
     const WireRecord& wire = input.head();
@@ -84,7 +107,7 @@ Millis TaskRun::processHead(const InputQueues::Input& input) {
     Record record = headOf(input);
     Millis taken = kNoTime;
     ++workspace_.tally.nodes[source].received;
-    if (ports_.observer != nullptr) observe({.node = source, .record = &record});
+    if (ports_.observer != nullptr) observe({.node = source, .record = &record, .tag = input.head().tag});
     runAs(source, record, [&] {
         record.timestamp = processor.eventTime(*this, record);
         processor.process(*this, record);
@@ -146,7 +169,9 @@ Store TaskRun::store(StoreId id) {
 }
 
 void TaskRun::logChange(TopicId changelog, const WireRecord& change) {
-    workspace_.outbox.add({changelog, task_.partition}, change);
+    WireRecord tagged = change;
+    tagged.tag = tag();
+    workspace_.outbox.add({changelog, task_.partition}, tagged);
 }
 
 void TaskRun::flushed(StoreId store, const Record& update) {
@@ -193,7 +218,7 @@ Destination TaskRun::findDestination(std::string_view topic) {
 }
 
 void TaskRun::send(TopicPartition to, Bytes key, Bytes value, const Record& record) {
-    workspace_.outbox.add(to, {key, value, record.headers, record.timestamp});
+    workspace_.outbox.add(to, {key, value, record.headers, record.timestamp, -1, tag()});
     if (to.topic >= std::ssize(plan_.topics) || plan_.topics[to.topic].role == TopicPlan::Role::External)
         ++workspace_.tally.written;
     if (ports_.observer != nullptr)
@@ -219,8 +244,9 @@ void TaskRun::late(const Record& record, Millis closedAt, Millis clock) {
     applyPolicy(
         node.onLate, node.lateLetters, Cause::Late, record,
         closedAt <= clock
-            ? absl::StrCat("it is late: its window closed at ", formatTime(closedAt), ", and stream time is ",
-                           formatTime(clock), ". Lengthen the grace to take such records.")
+            ? absl::StrCat("it is late by ", formatDuration(clock - closedAt), ": its window closed at ",
+                           formatTime(closedAt), ", and stream time is ", formatTime(clock),
+                           ". Lengthen the grace to take such records.")
             : "it is late: another input has moved the store past its window. Lengthen the retention to take such records.");
 }
 

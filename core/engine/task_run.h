@@ -45,7 +45,11 @@ private:
     void forwardTo(std::size_t child, const Record& record) override;
     void stop(Cause cause, const Record& record) override;
     void late(const Record& record, Millis closedAt, Millis clock) override;
-    void attempt(const Record& record, absl::FunctionRef<void()> work) override;
+    void hold(const Record& record, Millis until) override;
+    void release(const Store& store, std::string_view rowKey, const Record& record,
+                 absl::FunctionRef<void()> work) override;
+    void noteClockMoved() override;
+    void noteRow(StoreId store, RowAccess access, Bytes key, std::string_view userKey) override;
     void log(const Record& record, std::string_view message) override;
     Store store(StoreId id) override;
     Millis& clock(ClockId id) override { return task_.clocks[plan_.clocks[id].slot]; }
@@ -72,6 +76,7 @@ private:
     void writeDeadLetter(TopicId topic, const Record& record, std::string_view cause);
     [[nodiscard]] std::string describeFailure(const Record& record, std::string_view cause) const;
     void observe(Event event) const;
+    [[nodiscard]] std::uint32_t tag() const { return traced() ? ports_.observer->tag() : 0; }
 
     Task& task_;
     Workspace& workspace_;

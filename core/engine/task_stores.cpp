@@ -36,6 +36,8 @@ Outcome<void> TaskStores::openStore(std::size_t slot, const Ports& ports, std::i
     WEIR_ASSIGN(const std::vector<LogBounds> bounds, ports.cluster.bounds(logs));
     WEIR_ASSIGN(const std::optional<Checkpoint> saved, state.readCheckpoint(ports.storage).transform_error(fatal));
 
+    if (ports.observer != nullptr)
+        ports.observer->observeRow({RowAccess::Open, &state.spec(), partition_, {}, plan_->topics[topic].name});
     Checkpoint& checkpoint = checkpoints_[slot];
     if (saved && canContinueFrom(*saved, info, bounds, ports.clock.now())) {
         checkpoint = *saved;

@@ -72,6 +72,17 @@ std::vector<ShownRow> cachedRows(StoreState state, Storage& storage, std::size_t
     return rows;
 }
 
+std::int64_t heldBack(const Task& task, StoreId store, const StoreState& state, Storage& storage) {
+    const std::optional<ClockId> emitted = task.plan->stores[store].emittedUpTo;
+    std::int64_t count = 0;
+    if (!emitted && !state.spec().holdsBack) return count;
+    state.rows().forEach(storage, [&](std::string_view key, std::string_view, Millis) {
+        if (!emitted || state.timeOf(key) > task.clocks[task.plan->clocks[*emitted].slot]) ++count;
+        return true;
+    });
+    return count;
+}
+
 template <class RowsOf>
 void visitEach(const TaskSet& set, RowVisitor visit, RowsOf rowsOf) {
     for (const std::vector<Task>* among : {&set.tasks, &set.workspace.globals}) {
@@ -100,10 +111,11 @@ Worker& Worker::operator=(const Worker& other) {
 Result<Millis> Worker::step(const Ports& ports) { return loop_->step(ports); }
 void Worker::requestCommit() { loop_->committer.request(); }
 void Worker::requestStop() { loop_->stopRequested = true; }
-void Worker::expectNoMoreInput() { loop_->maxIdle = std::min<Millis>(loop_->maxIdle, 0); }
+void Worker::expectNoMoreInput() { loop_->maxIdle = std::min<Millis>(loop_->maxIdle, 0);
+ loop_->pausedUntil = 0; }
 bool Worker::stopped() const { return loop_->stopped; }
 bool Worker::hasUncommittedWork() const {
-    return loop_->committer.inFlight() || loop_->committer.dueAt(loop_->set) != kNever;
+    return loop_->mustRollBack || loop_->committer.inFlight() || loop_->committer.dueAt(loop_->set) != kNever;
 }
 const Tally& Worker::tally() const { return loop_->set.workspace.tally; }
 
@@ -131,6 +143,26 @@ WorkerStatus Worker::status() const {
                    : running          ? Phase::Running
                                       : Phase::Restoring;
     return status;
+}
+
+std::optional<std::pair<std::int32_t, std::int32_t>> Worker::nextTask(Millis now) const {
+    for (const Task& task : loop_->set.tasks) {
+        if (task.inputs.readyAt(loop_->maxIdle) <= now) return std::pair(task.groupId, task.partition);
+    }
+    return std::nullopt;
+}
+
+std::vector<TaskSummary> Worker::summarize(Storage* storage) const {
+    std::vector<TaskSummary> summaries;
+    for (const Task& task : loop_->set.tasks) {
+        TaskSummary& summary = summaries.emplace_back(task.groupId, task.partition, task.streamTime, task.clocks);
+        for (const StoreId store : task.group().stores) {
+            const StoreState& state = task.stores.states()[task.plan->stores[store].slot];
+            summary.stores.push_back(
+                {store, state.memoryBytes(), storage != nullptr ? heldBack(task, store, state, *storage) : 0});
+        }
+    }
+    return summaries;
 }
 
 void Worker::visitStores(Storage& storage, std::size_t limit, RowVisitor visit) const {

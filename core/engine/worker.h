@@ -30,6 +30,21 @@ struct StoreRow {
     bool waiting = false;  ///< In the cache: not yet logged or sent downstream.
 };
 
+/// What a task's clocks read, and what its stores take and hold back.
+struct TaskSummary {
+    struct OfStore {
+        StoreId store = 0;
+        std::int64_t memoryBytes = 0;
+        std::int64_t heldBack = 0;  ///< Records or windows that wait for stream time.
+    };
+
+    std::int32_t group = 0;
+    std::int32_t partition = 0;
+    Millis streamTime = kNoTime;
+    std::vector<Millis> clocks;  ///< In the order of the group's.
+    std::vector<OfStore> stores;
+};
+
 /// One stream thread: its tasks, its record cache and its commits. The same code runs live and simulated.
 /// It is a value: a copy, with copies of its ports, goes on independently.
 class Worker {
@@ -49,7 +64,7 @@ public:
     void requestCommit();
     /// The next steps commit, save the stores and stop.
     void requestStop();
-    /// Tasks no longer wait `max.task.idle.ms` for an input that is empty.
+    /// Tasks no longer wait `max.task.idle.ms` for an input that is empty, and a pause after faults ends.
     void expectNoMoreInput();
 
     [[nodiscard]] bool stopped() const;
@@ -59,6 +74,10 @@ public:
     [[nodiscard]] std::vector<Position> positions() const;
     [[nodiscard]] WorkerStatus status() const;
     [[nodiscard]] const Tally& tally() const;
+    /// The group and partition of the lowest task that can take a record.
+    [[nodiscard]] std::optional<std::pair<std::int32_t, std::int32_t>> nextTask(Millis now) const;
+    /// Counting what is held back reads those stores, so it is done only with `storage`.
+    [[nodiscard]] std::vector<TaskSummary> summarize(Storage* storage) const;
 
     /// Visits up to `limit` rows of each store in each task: what the store holds below the cache, in key order.
     void visitStores(Storage& storage, std::size_t limit, absl::FunctionRef<void(const StoreRow&)> visit) const;

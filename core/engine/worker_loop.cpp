@@ -37,11 +37,11 @@ Result<Millis> Worker::Loop::step(const Ports& ports) {
         return fail(next.error().message);
     }
     if (ports.journal != nullptr) ports.journal->write("going back to the last commit: " + next.error().message);
-    mustRollBack_ = true;
-    pausedUntil_ =
+    mustRollBack = true;
+    pausedUntil =
         ports.clock.now() + std::min(kLongestPauseAfterFault, Millis{100} * faultsSinceCommit_ * faultsSinceCommit_);
     ++faultsSinceCommit_;
-    return pausedUntil_;
+    return pausedUntil;
 }
 
 Outcome<Millis> Worker::Loop::guardedAdvance(const Ports& ports) {
@@ -57,18 +57,18 @@ Outcome<Millis> Worker::Loop::guardedAdvance(const Ports& ports) {
 Outcome<Millis> Worker::Loop::advance(const Ports& ports) {
     const Millis now = ports.clock.now();
     if (stopRequested) {
-        WEIR_TRY(mustRollBack_ ? ports.cluster.abort() : committer.commitAndSave(set, ports, now));
+        WEIR_TRY(mustRollBack ? ports.cluster.abort() : committer.commitAndSave(set, ports, now));
         stopped = true;
         return kNever;
     }
-    if (now < pausedUntil_) return pausedUntil_;
+    if (now < pausedUntil) return pausedUntil;
     if (!joined_) WEIR_TRY(join(ports));
     // A revocation is answered even if nothing else works, or the rest of the group would wait.
     if (rebalance_ && rebalance_->kind != Rebalance::Kind::Assigned) WEIR_TRY(answerRebalance(ports, now));
-    if (mustRollBack_) {
+    if (mustRollBack) {
         WEIR_TRY(ports.cluster.abort());
         WEIR_TRY(set.rollBack(ports));
-        mustRollBack_ = false;
+        mustRollBack = false;
     }
     WEIR_TRY(committer.finish(set, ports, false));
     WEIR_TRY(committer.send(set, ports));
@@ -79,7 +79,9 @@ Outcome<Millis> Worker::Loop::advance(const Ports& ports) {
     WEIR_ASSIGN(const bool readGlobal, readGlobals(ports, now));
     WEIR_ASSIGN(const bool restored, restore(ports, now));
     WEIR_ASSIGN(const bool ran, runTasks(ports, now));
-    return readGlobal || restored || ran ? now : nextDeadline();
+    return readGlobal || restored || ran ? now
+           : ports.takesRecords          ? nextDeadline()
+                                         : std::max(nextDeadline(), now + 1);
 }
 
 Outcome<void> Worker::Loop::join(const Ports& ports) {
@@ -104,10 +106,10 @@ Outcome<void> Worker::Loop::answerRebalance(const Ports& ports, Millis now) {
         return {};
     }
     // All tasks share one transaction, so all commit, or all go back.
-    if (change.kind == Rebalance::Kind::Revoked && !mustRollBack_) WEIR_TRY(committer.commitAndSave(set, ports, now));
+    if (change.kind == Rebalance::Kind::Revoked && !mustRollBack) WEIR_TRY(committer.commitAndSave(set, ports, now));
     rebalance_.reset();
     WEIR_TRY(set.remove(change.leads, ports));
-    if (change.kind == Rebalance::Kind::Revoked || mustRollBack_) return {};
+    if (change.kind == Rebalance::Kind::Revoked || mustRollBack) return {};
     return std::unexpected(
         Fault{"the group has given this instance's tasks to others, because it was out of touch for too long.", true});
 }
@@ -185,6 +187,7 @@ Outcome<bool> Worker::Loop::runTasks(const Ports& ports, Millis now) {
         }
         records = 1;
     }
+    if (!ports.takesRecords) return false;
     ready_.clear();
     for (std::size_t index = 0; index < set.tasks.size(); ++index) {
         if (set.tasks[index].inputs.readyAt(maxIdle) <= now) ready_.push_back(index);

@@ -18,6 +18,8 @@ public:
     bool assigned = false;
     bool stopRequested = false;
     bool stopped = false;
+    bool mustRollBack = false;
+    Millis pausedUntil = 0;  ///< After faults in a row.
 
 private:
     /// Each of these returns whether it did any work.
@@ -38,9 +40,9 @@ private:
     std::size_t recordsPerStep_;
     bool commitsEveryRecord_;
     bool joined_ = false;
-    bool mustRollBack_ = false;
+    
     int faultsSinceCommit_ = 0;
-    Millis pausedUntil_ = 0;
+    
     Millis nextOffsetRefresh_ = kNever;
     std::size_t recordsSinceMemoryCheck_ = 0;
     std::optional<Rebalance> rebalance_;

@@ -46,18 +46,23 @@ Result<bool> JsonLines::readLine() {
     return size > 0 || input_->good();
 }
 
-Result<Value> JsonLines::next(Arena& arena) {
+Result<bool> JsonLines::nextText() {
     while (true) {
         WEIR_ASSIGN(const bool more, readLine());
-        if (!more) return Value();
+        if (!more) return false;
         absl::ConsumePrefix(&line_, "\xEF\xBB\xBF");
         line_ = absl::StripAsciiWhitespace(line_);
-        if (line_.empty()) continue;
-        const Result<Value> object = parseJson(line_, arena);
-        if (object && object->is(Kind::Map)) return object;
-        return refuse(absl::StrCat(object ? "not a JSON object" : object.error().message,
-                                   R"(. Put one object on each line, in UTF-8, such as {"key": "a", "value": 1}.)"));
+        if (!line_.empty()) return true;
     }
+}
+
+Result<Value> JsonLines::next(Arena& arena) {
+    WEIR_ASSIGN(const bool more, nextText());
+    if (!more) return Value();
+    const Result<Value> object = parseJson(line_, arena);
+    if (object && object->is(Kind::Map)) return object;
+    return refuse(absl::StrCat(object ? "not a JSON object" : object.error().message,
+                               R"(. Put one object on each line, in UTF-8, such as {"key": "a", "value": 1}.)"));
 }
 
 Status pickFields(Value object, std::span<const std::string_view> names, std::span<const Value*> found) {

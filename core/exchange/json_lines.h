@@ -22,7 +22,9 @@ public:
 
     /// The next object, in `arena`; null at the end.
     Result<Value> next(Arena& arena);
-    /// The line that next() last read.
+    /// Goes to the next line without parsing it. False at the end.
+    Result<bool> nextText();
+    /// The line that was last read.
     [[nodiscard]] std::string_view text() const { return line_; }
     [[nodiscard]] std::int64_t number() const { return number_; }
     /// An error that names the file and that line.

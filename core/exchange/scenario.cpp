@@ -12,6 +12,7 @@
 #include "core/base/text.h"
 #include "core/exchange/record_fields.h"
 #include "core/exchange/record_text.h"
+#include "core/exchange/scenario_places.h"
 #include "core/value/json.h"
 
 namespace weir {
@@ -63,34 +64,15 @@ Result<Millis> timeFromJson(Value time) {
 }
 
 struct ScenarioReader::State {
-    State(JsonLines source, const Plan& readFor) : lines(std::move(source)), plan(readFor) {
-        for (const TopicPlan& topic : plan.topics) {
-            if (topic.isInput()) sources.push_back(topic.name);
-        }
+    State(JsonLines source, const Plan& readFor, std::filesystem::path directory)
+        : lines(std::move(source)), folder(std::move(directory)) {
+        use(readFor);
     }
 
-    Result<TopicId> topicNamed(Value name, bool internalToo) const {
-        const std::string text = textOf(name);
-        TopicId id = plan.findTopic(text);
-        if (id == kNoTopic && internalToo) id = plan.findTopic(absl::StrCat(plan.config.applicationId, "-", text));
-        if (id != kNoTopic && (internalToo || plan.topics[id].role == TopicPlan::Role::External)) return id;
-        return fail("topic: no node reads '", abbreviate(text), "'. The pipeline reads ",
-                    abbreviate(absl::StrJoin(sources, ", "), 200), ".", suggestion(text, sources));
-    }
-
-    Status readPartition(Value given, ScenarioLine& line) const {
-        if (given.isNull()) return {};
-        std::int32_t partition = 0;
-        if (!absl::SimpleAtoi(textOf(given), &partition) || partition < 0)
-            return fail("partition: must be a whole number from 0.");
-        if (plan.profile == Profile::TestDriver) return {};
-        if (line.topic != kNoTopic && partition >= plan.topics[line.topic].partitions) {
-            return fail("partition: '", plan.topics[line.topic].name, "' has ",
-                        counted(plan.topics[line.topic].partitions, "partition"),
-                        ", from 0. Raise its 'partitions' under 'topics', or leave this field out.");
-        }
-        line.partition = partition;
-        return {};
+    void use(const Plan& next) {
+        plan = &next;
+        const std::vector<std::string> sources = sourceTopics(next);
+        onlySource = sources.size() == 1 ? next.findTopic(sources[0]) : kNoTopic;
     }
 
     Status readDatum(const RecordFields& fields, Field plain, Field raw, const Format& format, OwnedBytes& bytes) {
@@ -140,14 +122,14 @@ struct ScenarioReader::State {
             !fields.has(Field::ValueBase64)) {
             return fail(R"(it is neither a record nor an action. Give it "key" and "value", or "do".)");
         }
-        if (fields[Field::Topic].isNull() && sources.size() != 1)
-            return fail("topic: is missing. Say which of ", abbreviate(absl::StrJoin(sources, ", "), 200),
+        if (fields[Field::Topic].isNull() && onlySource == kNoTopic)
+            return fail("topic: is missing. Say which of ", abbreviate(absl::StrJoin(sourceTopics(*plan), ", "), 200),
                         " the record is for.");
-        WEIR_ASSIGN(line.topic, fields[Field::Topic].isNull() ? plan.findTopic(sources[0])
-                                                              : topicNamed(fields[Field::Topic], false));
-        const TopicPlan& topic = plan.topics[line.topic];
-        const Formats formats = topic.isInput() ? topic.formats : shownFormats(plan, topic.name);
-        WEIR_TRY(readPartition(fields[Field::Partition], line));
+        WEIR_ASSIGN(line.topic, fields[Field::Topic].isNull() ? onlySource
+                                                              : topicNamed(*plan, textOf(fields[Field::Topic]), false));
+        const TopicPlan& topic = plan->topics[line.topic];
+        const Formats formats = topic.isInput() ? topic.formats : shownFormats(*plan, topic.name);
+        if (!fields[Field::Partition].isNull()) WEIR_TRY(readPartition(*plan, textOf(fields[Field::Partition]), line));
         WEIR_TRY(readDatum(fields, Field::Key, Field::KeyBase64, formats.key, line.key));
         WEIR_TRY(readDatum(fields, Field::Value, Field::ValueBase64, formats.value, line.value));
         WEIR_TRY(readWindow(fields, formats.key, line));
@@ -162,32 +144,21 @@ struct ScenarioReader::State {
         return {};
     }
 
-    Status readAction(Value object, Value verb, ScenarioLine& line) const {
-        static const std::vector<std::string> kVerbs{"advance", "commit", "hold", "release"};
-        const std::string name = absl::AsciiStrToLower(textOf(verb));
-        const auto known = std::ranges::find(kVerbs, name);
-        if (known == kVerbs.end())
-            return fail("do: '", abbreviate(name), "' is not an action. Use one of ", absl::StrJoin(kVerbs, ", "), ".",
-                        suggestion(name, kVerbs));
-        line.action = static_cast<Action>(known - kVerbs.begin() + 1);
-        std::vector<std::string_view> names{"do", "note"};
-        if (line.action == Action::Advance) names.emplace_back("by");
-        if (line.action >= Action::Hold) names.insert(names.end(), {"topic", "partition"});
-        std::array<const Value*, 4> found{};
-        WEIR_TRY(pickFields(object, names, found));
-        if (line.action == Action::Advance) {
-            if (found[2] == nullptr)
-                return fail(R"(by: is missing. Say how far the clock moves, for example "by": "30s".)");
-            WEIR_ASSIGN(line.by, about("by", parseDuration(textOf(*found[2]))));
-        } else if (found[2] != nullptr) {
-            WEIR_ASSIGN(line.topic, topicNamed(*found[2], true));
-        }
-        return found[3] != nullptr ? readPartition(*found[3], line) : Status();
+    Status readActionLine(ScenarioLine& line) {
+        WEIR_ASSIGN(line, Json::parse(lines.text()).and_then([&](const Json& json) {
+            return readAction(json, *plan, folder);
+        }));
+        if (line.action == Action::Setup && linesRead > 1) return fail("setup must be the first line. Move it there.");
+        if (line.details->plan) use(*plans.emplace_back(line.details->plan));
+        return {};
     }
 
     JsonLines lines;
-    const Plan& plan;
-    std::vector<std::string> sources;
+    std::filesystem::path folder;
+    const Plan* plan = nullptr;
+    std::vector<std::shared_ptr<const Plan>> plans;  ///< That lines have brought in.
+    TopicId onlySource = kNoTopic;
+    std::int64_t linesRead = 0;
     Arena arena;
 };
 
@@ -198,11 +169,12 @@ ScenarioReader::~ScenarioReader() = default;
 
 Result<ScenarioReader> ScenarioReader::open(const std::filesystem::path& path, const Plan& plan) {
     WEIR_ASSIGN(JsonLines lines, JsonLines::open(path));
-    return ScenarioReader(std::make_unique<State>(std::move(lines), plan));
+    return ScenarioReader(std::make_unique<State>(std::move(lines), plan, path.parent_path()));
 }
 
-ScenarioReader ScenarioReader::ofText(std::string text, std::string name, const Plan& plan) {
-    return ScenarioReader(std::make_unique<State>(JsonLines::ofText(std::move(text), std::move(name)), plan));
+ScenarioReader ScenarioReader::ofText(std::string text, const std::string& name, const Plan& plan) {
+    return ScenarioReader(std::make_unique<State>(JsonLines::ofText(std::move(text), name), plan,
+                                                  std::filesystem::path(name).parent_path()));
 }
 
 Result<bool> ScenarioReader::next(ScenarioLine& line) {
@@ -214,8 +186,9 @@ Result<bool> ScenarioReader::next(ScenarioLine& line) {
     });
     const bool isRecord = verb == object.asMap().end();
     line = isRecord ? ScenarioLine{.key = std::move(line.key), .value = std::move(line.value)} : ScenarioLine();
+    ++state_->linesRead;
+    const Status read = isRecord ? state_->readRecord(object, line) : state_->readActionLine(line);
     line.number = state_->lines.number();
-    const Status read = isRecord ? state_->readRecord(object, line) : state_->readAction(object, verb->value, line);
     if (!read) return state_->lines.refuse(read.error().message);
     return true;
 }
@@ -228,6 +201,18 @@ Result<std::vector<ScenarioLine>> ScenarioReader::readAll() {
     }
     lines.pop_back();
     return lines;
+}
+
+void appendScenarioLine(std::string& out, const ScenarioLine& line, const Plan& plan) {
+    if (line.action != Action::Send) {
+        absl::StrAppend(&out, line.details->json.dump(), "\n");
+        return;
+    }
+    Arena arena;
+    const TopicPlan& topic = plan.topics[line.topic];
+    appendRecordLine(out, {topic.name, partitionOf(line, plan), topic.formats, line.record(kNoTime)}, arena);
+    if (line.arrival && line.arrival != line.timestamp)
+        out.insert(out.size() - 2, absl::StrCat(",\"at\":", *line.arrival));
 }
 
 std::int32_t partitionOf(const ScenarioLine& line, const Plan& plan) {

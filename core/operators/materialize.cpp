@@ -6,7 +6,7 @@ namespace {
 void putVersion(Context& context, const Store& store, std::string_view key, const Record& record) {
     VersionedStore versions(store);
     Record update = record;
-    update.oldValue = store.spec().sendsOldValues ? valueOf(versions.asOf(key, kNever), store) : Datum();
+    update.oldValue = store.spec().sendsOldValues ? store.valueOf(versions.asOf(key, kNever)) : Datum();
     const auto put =
         versions.putVersion(key, record.value.bytesAs(store.spec().formats.value, context.arena()), record.timestamp);
     update.latest = put == VersionedStore::Put::Latest;
@@ -51,7 +51,7 @@ void publish(Context& context, Store& store, std::string_view rowKey, const Datu
     // A store that is indexed by time emits when its windows close.
     if (spec.cached || spec.indexedByTime) return;
     Record update{store.keyOf(rowKey), value,        timestamp,
-                  cause.headers,       cause.origin, spec.sendsOldValues ? valueOf(old, store) : Datum()};
+                  cause.headers,       cause.origin, spec.sendsOldValues ? store.valueOf(old) : Datum()};
     if (spec.layout == StoreSpec::Layout::Session) {
         update.timestamp = update.key.window()->end;
         update.headers = {};

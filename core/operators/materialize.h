@@ -17,8 +17,4 @@ Edge addTableWriter(NodePlanner& node, const std::string& name, const Edge& from
 void publish(Context& context, Store& store, std::string_view rowKey, const Datum& value,
              const std::optional<StoredRow>& old, Millis timestamp, const Record& cause);
 
-inline Datum valueOf(const std::optional<StoredRow>& row, const Store& store) {
-    return row ? Datum::ofBytes(row->value, store.spec().formats.value) : Datum();
-}
-
 }  // namespace weir

@@ -38,7 +38,7 @@ struct Suppression {
             entry.bufferTime = untilWindowCloses ? record.key.window()->end : record.timestamp;
         }
         buffer.put(key, entry.encode(context), record.timestamp, {.headers = kVersionHeader});
-        if (entry.bufferTime > now - wait) context.stop(Cause::Held, record);
+        if (entry.bufferTime > now - wait) context.hold(record, entry.bufferTime + wait);
 
         release(context, buffer, buffer.rowsByTime(0, now - wait), record);
         if (buffer.rowCount() > maxRecords)
@@ -50,9 +50,11 @@ struct Suppression {
         for (const StoredRow& row : rows) {
             const Arena::Scope oneRow(context.arena());
             const Record update = BufferedRecord::decode(row.value, context).toRecord(row.key, buffer.spec().formats);
-            buffer.put(row.key, std::nullopt, trigger.timestamp, {});
-            untilWindowCloses&& update.value.isNull() ? context.stop(Cause::NullValue, update)
-                                                      : context.forward(update);
+            context.release(buffer, row.key, update, [&] {
+                buffer.put(row.key, std::nullopt, trigger.timestamp, {});
+                untilWindowCloses&& update.value.isNull() ? context.stop(Cause::NullValue, update)
+                                                          : context.forward(update);
+            });
         }
     }
 };
@@ -91,6 +93,7 @@ void planSuppress(NodePlanner& node) {
                                          .formats = input.formats,
                                          .indexedByTime = true,
                                          .opaque = true,
+                                         .holdsBack = true,
                                          .logsHeaders = true});
     const Suppression suppression{store, node.addClock(node.id() + "/time"),
                                   final ? *input.windowClosesAfter : NodePlanner::duration(node["until"]), final,

@@ -33,10 +33,6 @@ constexpr std::string_view kSecretParts = "password secret jaas.config key.pem k
 
 std::vector<std::string> words(std::string_view list) { return absl::StrSplit(list, ' '); }
 
-bool isSecret(std::string_view name) {
-    return std::ranges::any_of(words(kSecretParts), [&](const std::string& part) { return name.contains(part); });
-}
-
 /// Takes settings out of the given ones, so that what is left is for clients or unknown. Keeps the first error.
 class Reader {
 public:
@@ -133,6 +129,10 @@ void fitTransactionTimeout(Config& config, Reader& reader) {
 }
 
 }  // namespace
+
+bool isSecret(std::string_view name) {
+    return std::ranges::any_of(words(kSecretParts), [&](const std::string& part) { return name.contains(part); });
+}
 
 ErrorPolicy toErrorPolicy(const Json& setting) {
     if (setting.isObject()) return {ErrorPolicy::Action::DeadLetter, setting["deadLetter"].text()};

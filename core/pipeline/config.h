@@ -46,6 +46,9 @@ struct Config {
 /// An error names the setting, and never repeats a secret.
 Result<Config> resolveConfig(const Pipeline& pipeline, const Overrides& overrides);
 
+/// Whether the value of this setting must stay out of files and logs.
+bool isSecret(std::string_view name);
+
 /// Reads a setting that validateSettings() has accepted.
 ErrorPolicy toErrorPolicy(const Json& setting);
 

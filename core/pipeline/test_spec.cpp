@@ -38,7 +38,7 @@ Result<std::vector<TestSpec>> readTestSpecs(const Pipeline& pipeline) {
                                             json["profile"].string() == "test-driver");
         for (const auto& [name, value] : json["set"].fields()) test.overrides.emplace_back(name, value.text());
         test.finalValuesOnly = json["compare"].string() == "final";
-        if (json.has("seed") && !absl::SimpleAtoi(json["seed"].text(), &test.seed))
+        if (json.has("seed") && !absl::SimpleAtoi(json["seed"].text(), &test.seed.emplace()))
             return fail("test ", number, ", seed: must be a whole number from 0.");
     }
     return tests;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct TestSpec {
     std::string expect;
     bool testDriver = false;
     Overrides overrides;
-    std::uint64_t seed = 0;
+    std::optional<std::uint64_t> seed;
     bool finalValuesOnly = false;
 };
 

@@ -22,6 +22,16 @@ inline constexpr NodeId kNoNode = -1;
 
 enum class Profile : std::uint8_t { Production, TestDriver };
 
+struct CompileOptions {
+    Profile profile = Profile::Production;
+    Overrides overrides;
+    /// The partition count of each topic that exists on the cluster. It overrules the file's, and `pattern` is matched
+    /// against it.
+    std::map<std::string, std::int32_t> clusterTopics;
+    /// For comparing runs: an aggregate of a table deletes the row of a group that has emptied, unlike Kafka Streams.
+    bool dropEmptiedGroups = false;
+};
+
 struct TopicPlan {
     enum class Role : std::uint8_t { External, Repartition, Changelog };
 
@@ -78,6 +88,7 @@ struct StorePlan {
     NodeId flushesThrough = kNoNode;  ///< The node whose children get what leaves the cache.
     std::int32_t group = 0;           ///< Its task group, and its place among that group's stores.
     std::int32_t slot = 0;
+    std::optional<ClockId> emittedUpTo;  ///< With `emit: close`: its windows after this time are still to come.
 };
 
 /// A number that an operator keeps in each task, such as its stream time. It is committed with the offsets.
@@ -113,6 +124,8 @@ struct TaskGroup {
 
 /// The physical plan. Immutable, and shared by all workers, tasks and copies of a run.
 struct Plan {
+    Pipeline pipeline;  ///< What it was made from, and how, so that a variant can be made.
+    CompileOptions options;
     Config config;
     Profile profile = Profile::Production;
     std::vector<TopicPlan> topics;

@@ -30,9 +30,9 @@ Properties changelogConfig(const StoreSpec& spec, const Config& config) {
 
 }  // namespace
 
-PlanBuilder::PlanBuilder(const Pipeline& pipeline, Config config, Profile profile,
-                         const std::map<std::string, std::int32_t>& clusterTopics)
-    : plan_{.config = std::move(config), .profile = profile}, clusterTopics_(clusterTopics) {
+PlanBuilder::PlanBuilder(const Pipeline& pipeline, Config config, const CompileOptions& options)
+    : plan_{.pipeline = pipeline, .options = options, .config = std::move(config), .profile = options.profile},
+      clusterTopics_(options.clusterTopics) {
     for (const auto& [name, settings] : pipeline.topics.fields()) listed_[name] = &settings;
 }
 

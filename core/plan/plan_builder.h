@@ -28,9 +28,8 @@ struct CoPartitioning {
 /// A plan in the making: keeps names unique, and at the end derives sub-topologies, tasks and partition counts.
 class PlanBuilder {
 public:
-    /// `pipeline.topics` must be valid. `clusterTopics` has the partition counts of topics that exist.
-    PlanBuilder(const Pipeline& pipeline, Config config, Profile profile,
-                const std::map<std::string, std::int32_t>& clusterTopics);
+    /// `pipeline.topics` must be valid. It and `options` must outlive the builder.
+    PlanBuilder(const Pipeline& pipeline, Config config, const CompileOptions& options);
 
     [[nodiscard]] Plan& plan() { return plan_; }
     /// The topic's entry in the pipeline's `topics`, or null.

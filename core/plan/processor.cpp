@@ -16,9 +16,12 @@ public:
         if (!bytes) return {};
         const auto row =
             spec.layout == StoreSpec::Layout::Versioned ? VersionedStore(store).asOf(*bytes, asOf) : store.get(*bytes);
-        if (!row) return {};
-        return {Datum::ofBytes(row->value, spec.formats.value),
-                spec.layout == StoreSpec::Layout::Session ? store.timeOf(*row) : row->timestamp};
+        if (!row) {
+            store.note(RowAccess::Miss, bytes,
+                       spec.formats.key.innerBytes(*key.bytesAs(spec.formats.key, context.arena())));
+            return {};
+        }
+        return {store.use(row), spec.layout == StoreSpec::Layout::Session ? store.timeOf(*row) : row->timestamp};
     }
 
     void noteGlimpse(Context& context, const Datum& key) const override {

@@ -22,10 +22,14 @@ public:
     virtual void forwardTo(std::size_t child, const Record& record) = 0;
     /// Accounts for a record that goes no further.
     virtual void stop(Cause cause, const Record& record) = 0;
+    /// Accounts for a record that waits until the node's stream time is `until`.
+    virtual void hold(const Record& record, Millis until) = 0;
     /// Applies the node's `onLate` to a record that came after `closedAt`, by the operator's `clock`.
     virtual void late(const Record& record, Millis closedAt, Millis clock) = 0;
-    /// Does the node's `work` on a record that it had held back, so that `onError` applies to that record alone.
-    virtual void attempt(const Record& record, absl::FunctionRef<void()> work) = 0;
+    /// Does the node's `work` on a record that it had held back in that row, so that `onError` applies to that record
+    /// alone.
+    virtual void release(const Store& store, std::string_view rowKey, const Record& record,
+                         absl::FunctionRef<void()> work) = 0;
     virtual void log(const Record& record, std::string_view message) = 0;
 
     virtual Store store(StoreId id) = 0;
@@ -51,12 +55,17 @@ public:
     /// Moves a clock up to `time`, and returns it.
     Millis advance(ClockId id, Millis time) {
         Millis& reading = clock(id);
+        if (traced() && time > reading) [[unlikely]]
+            noteClockMoved();
         return reading = std::max(reading, time);
     }
     /// Counts from 1 on a clock, and wraps as Kafka Streams' sequence numbers do.
     std::int32_t nextSequence(ClockId id) {
         return static_cast<std::int32_t>((clock(id) = std::max<Millis>(clock(id), 0) + 1) & 0x7FFFFFFF);
     }
+
+private:
+    virtual void noteClockMoved() = 0;
 };
 
 /// A node's behaviour. It is immutable and shared by all tasks: what it remembers is in stores and clocks.

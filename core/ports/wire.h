@@ -23,6 +23,7 @@ struct WireRecord {
     Headers headers;
     Millis timestamp = kNoTime;
     std::int64_t offset = -1;  ///< Unset on the way out.
+    std::uint32_t tag = 0;     ///< An observer's mark, which only a simulated cluster keeps.
 };
 
 /// The next records of one partition, in offset order, each handed over once.
@@ -44,8 +45,8 @@ public:
     };
 
     void add(TopicPartition to, const WireRecord& record) {
-        slots_.push_back(
-            {to, record.timestamp, bytes_.size(), store(record.key), store(record.value), store(record.headers)});
+        slots_.push_back({to, record.timestamp, bytes_.size(), store(record.key), store(record.value),
+                          store(record.headers), record.tag});
     }
     /// Valid until the next change. An empty key or value never has a null pointer.
     [[nodiscard]] Item operator[](std::size_t index) const {
@@ -56,7 +57,8 @@ public:
             next += size;
             return std::string_view(next - size, next);
         };
-        return {slot.to, {take(slot.keySize), take(slot.valueSize), *take(slot.headersSize), slot.timestamp}};
+        return {slot.to,
+                {take(slot.keySize), take(slot.valueSize), *take(slot.headersSize), slot.timestamp, -1, slot.tag}};
     }
     [[nodiscard]] std::size_t size() const { return slots_.size(); }
     [[nodiscard]] bool empty() const { return slots_.empty(); }
@@ -72,6 +74,7 @@ private:
         Millis timestamp;
         std::size_t start;
         std::int32_t keySize, valueSize, headersSize;
+        std::uint32_t tag;
     };
 
     std::int32_t store(Bytes bytes) {

@@ -83,6 +83,8 @@ void Store::log(std::string_view key, Bytes value, Millis timestamp, Headers hea
 }
 
 void Store::put(std::string_view key, Bytes value, Millis timestamp, const Record& cause) {
+    if (host_.traced()) [[unlikely]]
+        note(value ? RowAccess::Write : RowAccess::Delete, key, key.substr(0, key.size() - state_.suffixSize()));
     if (spec().cached) {
         putCached(key, value, timestamp, cause);
         return;
@@ -173,15 +175,17 @@ void Store::flushStartingWith(StoreCache::Slot evicted) {
             continue;
         }
         if (entry.glimpsed) record.glimpse = Glimpse::Seen;
+        note(RowAccess::Resume, entry.key);
         log(entry.key, value, entry.timestamp, entry.headers);
+        if (entry.existed && spec().sendsOldValues)
+            record.oldValue = Datum::ofBytes(entry.oldValue, spec().formats.value);
         // Kafka Streams reads the old value from below the cache, where an expired session is hidden.
         if (!value && spec().layout == Layout::Session && state_.timeOf(entry.key) < clock() - spec().retention) {
             host_.noteCache(id_, CacheEvent::NeverStored, [&] { return record; });
-            continue;
+        } else {
+            host_.flushed(id_, record);
         }
-        if (entry.existed && spec().sendsOldValues)
-            record.oldValue = Datum::ofBytes(entry.oldValue, spec().formats.value);
-        host_.flushed(id_, record);
+        note(RowAccess::Leave, entry.key);
     }
     for (const Flushing& entry : entries) {
         const StoreCache::Slot slot = entry.deleted ? cache.find(entry.key) : StoreCache::kNone;

@@ -24,13 +24,16 @@ class StoreHost {
 public:
     enum class CacheEvent : std::uint8_t { Cached, Merged, NeverStored };
 
-    StoreHost(Arena& arena, Storage& storage, CacheBudget& budget)
-        : arena_(arena), storage_(storage), budget_(budget) {}
+    StoreHost(Arena& arena, Storage& storage, CacheBudget& budget, bool traced)
+        : arena_(arena), storage_(storage), budget_(budget), traced_(traced) {}
     virtual ~StoreHost() = default;
 
     [[nodiscard]] Arena& arena() const { return arena_; }
     [[nodiscard]] Storage& storage() const { return storage_; }
     [[nodiscard]] CacheBudget& cacheBudget() const { return budget_; }
+
+    /// Someone follows the run, so words are worth making.
+    [[nodiscard]] bool traced() const { return traced_; }
 
     /// Empty for kNoTopic.
     [[nodiscard]] virtual std::string_view topicName(TopicId topic) const = 0;
@@ -39,11 +42,14 @@ public:
     virtual void flushed(StoreId store, const Record& update) = 0;
     /// `update` is made only if someone follows the run.
     virtual void noteCache(StoreId store, CacheEvent event, absl::FunctionRef<Record()> update) = 0;
+    /// Called only when traced.
+    virtual void noteRow(StoreId store, RowAccess access, Bytes key, std::string_view userKey) = 0;
 
 private:
     Arena& arena_;
     Storage& storage_;
     CacheBudget& budget_;
+    bool traced_;
 };
 
 /// A copy in the arena.
@@ -63,6 +69,20 @@ public:
     Store(StoreId id, StoreState& state, StoreHost& host) : id_(id), state_(state), host_(host) {}
 
     [[nodiscard]] const StoreSpec& spec() const;
+
+    /// Tells a trace how a row is used. It changes nothing.
+    void note(RowAccess access, Bytes rowKey, std::string_view userKey = {}) const {
+        if (host_.traced()) [[unlikely]]
+            host_.noteRow(id_, access, rowKey, userKey);
+    }
+    /// The value of a row that a result is made from; null if there is none.
+    [[nodiscard]] Datum use(const std::optional<StoredRow>& row) const {
+        note(RowAccess::Use, row ? Bytes(row->key) : std::nullopt);
+        return valueOf(row);
+    }
+    [[nodiscard]] Datum valueOf(const std::optional<StoredRow>& row) const {
+        return row ? Datum::ofBytes(row->value, spec().formats.value) : Datum();
+    }
 
     std::optional<StoredRow> get(std::string_view key);
     /// As get(), and leaves the cache as it is.

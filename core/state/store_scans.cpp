@@ -88,8 +88,8 @@ std::vector<StoredRow> Store::rowsByTime(Millis from, Millis to, std::size_t lim
     if (to < from) return rows;
     Arena& arena = host_.arena();
     const std::size_t timesSize = spec().layout == StoreSpec::Layout::Session ? 16 : 8;
-    state_.byTime_.scan(from / state_.segmentLength_, to / state_.segmentLength_, pack(arena, from), std::nullopt,
-                        host_.storage(), [&](std::string_view key, std::string_view, Millis) {
+    state_.byTime_.scan(from / state_.segmentLength_, to / state_.segmentLength_, from == 0 ? "" : pack(arena, from),
+                        std::nullopt, host_.storage(), [&](std::string_view key, std::string_view, Millis) {
                             if (readBigEndian<Millis>(key) > to) return false;
                             rows.push_back({arena.copy(key.substr(timesSize))});
                             return rows.size() < limit;
@@ -119,6 +119,8 @@ std::optional<StoredRow> VersionedStore::asOf(std::string_view key, Millis time)
 VersionedStore::Put VersionedStore::putVersion(std::string_view key, Bytes value, Millis timestamp) {
     if (timestamp < clock() - spec().retention) return Put::TooOld;
     const auto newest = newestUpTo(key, kNever);
+    if (host_.traced()) [[unlikely]]
+        note(value ? RowAccess::Write : RowAccess::Delete, pack(host_.arena(), key, kNever - timestamp), key);
     state_.writeVersion(key, value, timestamp, host_.storage(), host_.arena());
     log(key, value, timestamp, {});
     return newest && versionTime(newest->key) > timestamp ? Put::OutOfOrder : Put::Latest;

@@ -10,6 +10,16 @@ namespace weir {
 /// A position in Plan::stores.
 using StoreId = std::int32_t;
 
+enum class RowAccess : std::uint8_t {
+    Use,   ///< What is written or forwarded next is made from this row too.
+    Miss,  ///< A join looked for this key, and found nothing.
+    Write,
+    Delete,
+    Resume,  ///< What follows goes on with the work that wrote this row.
+    Leave,   ///< Ends that.
+    Open,    ///< The store starts again from its changelog.
+};
+
 /// What a store is, apart from its content. Its keys and values are those of its changelog in Kafka Streams.
 struct StoreSpec {
     enum class Layout : std::uint8_t {
@@ -29,7 +39,8 @@ struct StoreSpec {
     bool indexedByTime = false;
     bool cached = false;
     bool sendsOldValues = false;
-    bool opaque = false;  ///< An operator's own bookkeeping, which `formats` does not describe.
+    bool opaque = false;     ///< An operator's own bookkeeping, which `formats` does not describe.
+    bool holdsBack = false;  ///< Its rows are records that wait for stream time.
     bool logsHeaders = false;
     bool keepsDuplicates = false;  ///< No key is ever written twice, so the changelog is not compacted.
     TopicId changelog = kNoTopic;

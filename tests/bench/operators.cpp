@@ -114,7 +114,7 @@ Result<std::shared_ptr<const Plan>> planOf(const Case& each) {
 Result<double> nanosecondsPerRecord(const std::shared_ptr<const Plan>& plan, std::int64_t records, bool hot) {
     const std::array topics{plan->findTopic("a"), plan->findTopic("b")};
     const std::int64_t inputs = topics[1] == kNoTopic ? 1 : 2;
-    Simulation simulation(plan, kDefaultStartTime, 0);
+    Simulation simulation(plan, {});
     const std::clock_t began = std::clock();
     for (std::int64_t i = 0; i < records * inputs; ++i) {
         const std::string key = hot ? "hot" : absl::StrCat("k", i / inputs * 7919 % records);
@@ -124,7 +124,7 @@ Result<double> nanosecondsPerRecord(const std::shared_ptr<const Plan>& plan, std
                                    .value = absl::StrCat(R"({"n":)", i, R"(,"f":")", key, "\"}"),
                                    .timestamp = time,
                                    .arrival = time}));
-        if (i % 1024 == 0) simulation.cluster().forgetThePast();
+        if (i % 1024 == 0) simulation.fleet().kafka.forgetThePast();
     }
     WEIR_TRY(simulation.drain());
     return 1e9 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC / static_cast<double>(records * inputs);

@@ -113,7 +113,6 @@ private slots:
     }
 
     void purgingMovesTheStart() {
-        if (!real_) QSKIP("The simulator keeps every record.");
         member_->send(lead_, {{"a", "1", {}, 1}, {"b", "2", {}, 2}});
         QVERIFY(must(member_->commit({{lead_, 0}})));
         QCOMPARE(member_->readToEnd(lead_).size(), 2U);
@@ -122,7 +121,6 @@ private slots:
     }
 
     void partitionsAreSharedAndHandedBack() {
-        if (!real_) QSKIP("The simulated group has one member.");
         Member second(world_->start(1), *plan_);
         QVERIFY(member_->pollUntil([&] { return second.poll(), second.owned.size() == 1; }));
         QCOMPARE(member_->owned.size(), 1U);

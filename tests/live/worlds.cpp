@@ -40,16 +40,21 @@ private:
 
 class SimulatedWorld final : public World {
 public:
-    explicit SimulatedWorld(const std::shared_ptr<const Plan>& plan) : cluster_(plan) {}
+    explicit SimulatedWorld(std::shared_ptr<const Plan> plan) : plan_(std::move(plan)) {}
 
     Cluster& start(int instance) override {
         stop(instance);
-        return cluster_;
+        must(kafka_.connect(instance, plan_));
+        return ports_.try_emplace(instance, kafka_, instance).first->second;
     }
-    void stop(int) override { cluster_.dropMember(); }
+    void stop(int instance) override {
+        if (ports_.erase(instance) > 0) kafka_.disconnect(instance);
+    }
 
 private:
-    MemoryCluster cluster_;
+    std::shared_ptr<const Plan> plan_;
+    MemoryKafka kafka_;
+    std::map<int, MemoryCluster> ports_;
 };
 
 }  // namespace

@@ -21,12 +21,13 @@ Result<Simulated> simulate(const std::shared_ptr<const Plan>& plan, const std::s
     ScenarioReader reader = ScenarioReader::ofText(scenario, "the scenario", *plan);
     Simulated run;
     Arena arena;
-    WEIR_ASSIGN(const RunOutcome outcome, runScenario(plan, reader, {.seed = seed}, [&](const TopicRecord& record) {
+    WEIR_ASSIGN(const RunOutcome outcome,
+                runScenario({plan}, reader, {.choices = {seed}}, [&](const TopicRecord& record) {
                     appendRecordLine(run.lines, record, arena);
                     run.records.push_back(toText(record));
                 }));
     run.failure = outcome.failure;
-    run.stops = describeStops(*plan, outcome.tally);
+    run.stops = outcome.leftovers;
     return run;
 }
 
@@ -35,19 +36,16 @@ Result<std::vector<std::string>> simulatedBytes(const std::shared_ptr<const Plan
     const TopicPartition partition{plan->findTopic(topic), 0};
     if (partition.topic == kNoTopic) return fail("there is no topic ", topic);
     WEIR_ASSIGN(const auto lines, ScenarioReader::ofText(scenario, "the scenario", *plan).readAll());
-    Simulation simulation(plan, startTimeOf(&lines.at(0)), 0);
+    Simulation simulation(plan, lines);
     for (const ScenarioLine& line : lines) WEIR_TRY(simulation.apply(line));
     WEIR_TRY(simulation.drain());
 
     const auto hex = [](Bytes bytes) { return bytes ? absl::BytesToHexString(*bytes) : "null"; };
     std::vector<std::string> records;
-    simulation.cluster().follow(partition, 0).value();
-    while (true) {
-        const Fetched fetched = simulation.cluster().fetch(partition).value();
-        if (fetched.records.empty()) return records;
-        for (const WireRecord& record : fetched.records)
-            records.push_back(absl::StrCat(hex(record.key), " ", hex(record.value), " ", record.timestamp));
-    }
+    simulation.broker().at(partition).log.forEach([&](const WireRecord& record) {
+        records.push_back(absl::StrCat(hex(record.key), " ", hex(record.value), " ", record.timestamp));
+    });
+    return records;
 }
 
 }  // namespace weir::test

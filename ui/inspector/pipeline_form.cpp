@@ -1,3 +1,4 @@
+#include "core/pipeline/config.h"
 #include "ui/base/strings.h"
 #include "ui/base/widgets.h"
 #include "ui/document/settings.h"
@@ -8,6 +9,15 @@ namespace {
 
 auto formPartOf(auto& pipeline) {
     return std::tie(pipeline.name, pipeline.config, pipeline.topics, pipeline.otherFields);
+}
+
+/// A secret that is typed in never reaches the document. Its name does, so that the check says where it belongs.
+Json withoutNewSecrets(const Json& edited, const Json& before) {
+    Json::Object fields = edited.fields();
+    for (auto& [name, value] : fields) {
+        if (isSecret(name) && value != before[name]) value = "";
+    }
+    return fields;
 }
 
 }  // namespace
@@ -28,7 +38,7 @@ PipelineForm::PipelineForm(Document& document)
                            [this](const Json& value) { shown_.otherFields.set("note", value); });
     QWidget* config =
         editor({.name = "config", .type = SettingSpec::Type::Named, .fields = {{.name = "value"}}}, shown_.config,
-               [this](const Json& value) { shown_.config = value.isNull() ? Json::Object{} : value; });
+               [this](const Json& value) { shown_.config = withoutNewSecrets(value, shown_.config); });
     makeColumn(
         {makeLabel(tr("Pipeline"), "heading"), name, note, problems_, makeFrame("rule"),
          makeLabel(tr("Topics"), "heading"), makeTopicsEditor(), makeFrame("rule"), makeLabel(tr("Config"), "heading"),

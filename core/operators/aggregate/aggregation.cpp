@@ -12,7 +12,7 @@ std::shared_ptr<const Processor> unwindowedAggregator(StoreId storeId, Fold how)
         Store store = context.store(storeId);
         const std::string_view key = *record.key.bytesAs(store.spec().formats.key, context.arena());
         const auto old = store.get(key);
-        const Datum result = fold.add(context, record, record.value, valueOf(old, store));
+        const Datum result = fold.add(context, record, record.value, store.use(old));
         publish(context, store, key, result, old, std::max(record.timestamp, old ? old->timestamp : 0), record);
     });
 }
@@ -35,6 +35,7 @@ Edge addStreamAggregator(NodePlanner& node, const std::string& name, const Edge&
                                                                      : timeWindowAggregator;
     const ClockId streamTime = node.addClock(name + "/time");
     const ClockId emittedUpTo = windows.emitOnClose ? node.addClock(name + "/emitted") : streamTime;
+    if (windows.emitOnClose) node.builder().plan().stores[store.id].emittedUpTo = emittedUpTo;
     return node.add(name, from,
                     aggregator({std::move(fold), windows, from.formats.key, store.id, streamTime, emittedUpTo}),
                     {store.id});

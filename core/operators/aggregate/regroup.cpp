@@ -83,6 +83,7 @@ struct GroupAggregator {
     Fold fold;
     Format rowFormat;
     bool skipsErrors;
+    std::optional<StoreId> sizes;  ///< Only where a group that has emptied is to lose its row.
 
     void operator()(Context& context, const Record& record) const {
         Store store = context.store(storeId);
@@ -92,7 +93,7 @@ struct GroupAggregator {
         const auto write = [&](const Datum& agg) {
             publish(context, store, key, agg, old, std::max(record.timestamp, old ? old->timestamp : 0), record);
         };
-        Datum agg = valueOf(old, store);
+        Datum agg = store.use(old);
         const bool subtracts = change.subtracted && old;
         if (subtracts) {
             const Datum row = Datum::ofBytes(change.subtracted, rowFormat);
@@ -104,7 +105,16 @@ struct GroupAggregator {
             if (skipsErrors && subtracts) write(agg);
             throw;
         }
-        write(agg);
+        write(sizes && resize(context, key, change, record) == 0 ? Datum() : agg);
+    }
+
+    std::int64_t resize(Context& context, std::string_view key, const Change& change, const Record& record) const {
+        Store store = context.store(*sizes);
+        const auto old = store.get(key);
+        const std::int64_t size =
+            (old ? readBigEndian<std::int64_t>(old->value) : 0) + (change.added ? 1 : 0) - (change.subtracted ? 1 : 0);
+        store.put(key, pack(context.arena(), size), record.timestamp, record);
+        return size;
     }
 };
 
@@ -123,10 +133,12 @@ void planRegroup(NodePlanner& node, Fold fold) {
     node.addSink(node.id() + "-aggregate-sink", {changes}, topic, NodePlanner::internalSink(topic));
     const Edge moved = node.addSource(node.id() + "-aggregate-source", {topic}, passThrough());
     const StoreId store = addTableStore(node, {grouped.key, fold.format});
+    GroupAggregator aggregator{store, std::move(fold), grouped.value, node.skipsErrors()};
+    std::vector<StoreId> stores{store};
+    if (node.builder().plan().options.dropEmptiedGroups)
+        aggregator.sizes = stores.emplace_back(node.addStore({.name = node.id() + ".sizes", .opaque = true}));
     node.output(node.asTable(
-        node.add(node.id() + "-aggregate", moved,
-                 processorOf(GroupAggregator{store, std::move(fold), grouped.value, node.skipsErrors()}), {store}),
-        store));
+        node.add(node.id() + "-aggregate", moved, processorOf(std::move(aggregator)), std::move(stores)), store));
 }
 
 }  // namespace weir

@@ -20,7 +20,7 @@ std::shared_ptr<const Processor> sessionWindowAggregator(WindowedAggregate aggre
                       [&](const StoredRow& row) {
                           const Window other = *store.keyOf(row.key).window();
                           session = {std::min(session.start, other.start), std::max(session.end, other.end)};
-                          agg = self.fold.merge(context, record, agg, valueOf(row, store));
+                          agg = self.fold.merge(context, record, agg, store.use(row));
                           merged.push_back(row);
                           return true;
                       });
@@ -38,6 +38,7 @@ std::shared_ptr<const Processor> sessionWindowAggregator(WindowedAggregate aggre
         }
         publish(context, store, rowKey, result, inPlace && !merged.empty() ? std::optional(merged[0]) : std::nullopt,
                 time, record);
+        if (self.windows.emitOnClose) context.hold(record, session.end + self.windows.closesAfter());
         self.emitClosed(context, store, lastClosed, record);
     });
 }

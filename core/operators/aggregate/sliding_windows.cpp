@@ -80,7 +80,7 @@ private:
             return;
         }
         const auto old = isOwnRow ? base : std::nullopt;
-        const Datum result = aggregate_.fold.add(context_, record_, record_.value, valueOf(base, store_));
+        const Datum result = aggregate_.fold.add(context_, record_, record_.value, store_.use(base));
         publish(context_, store_, rowKey, result, old, std::max(time_, old ? old->timestamp : 0), record_);
     }
 
@@ -90,7 +90,7 @@ private:
 
     void openRightWindow() {
         if (!later_ || later_->timestamp <= time_ || std::ranges::contains(starts_, time_ + 1)) return;
-        publish(context_, store_, store_.windowKey(key_, time_ + 1), valueOf(later_, store_), std::nullopt,
+        publish(context_, store_, store_.windowKey(key_, time_ + 1), store_.use(later_), std::nullopt,
                 later_->timestamp, record_);
     }
 
@@ -126,6 +126,7 @@ std::shared_ptr<const Processor> slidingWindowAggregator(WindowedAggregate aggre
             return;
         }
         Store store = context.store(self.storeId);
+        if (windows.emitOnClose) context.hold(record, record.timestamp + windows.closesAfter());
         SlidingUpdate update(self, context, store, record, *key, closeTime);
         if (record.timestamp < windows.size) {
             update.applyNearZero();

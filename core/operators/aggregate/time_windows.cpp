@@ -21,12 +21,13 @@ std::shared_ptr<const Processor> timeWindowAggregator(WindowedAggregate aggregat
             }
             taken = true;
             const auto old = store.get(rowKey);
-            const Datum result = self.fold.add(context, record, record.value, valueOf(old, store));
+            const Datum result = self.fold.add(context, record, record.value, store.use(old));
             publish(context, store, rowKey, result, old, std::max(record.timestamp, old ? old->timestamp : 0), record);
         }
         if (missed)
             taken ? context.stop(Cause::Late, record)
                   : context.late(record, start - windows.advance + windows.size + windows.grace, now);
+        if (taken && windows.emitOnClose) context.hold(record, start - windows.advance + windows.size + windows.grace);
         self.emitClosed(context, store, lastClosed, record);
     });
 }

@@ -108,7 +108,8 @@ void WindowedAggregate::emitClosed(Context& context, Store& store, Millis lastCl
     for (const StoredRow& row : store.rowsByTime(from, lastClosed)) {
         const Arena::Scope oneRow(context.arena());
         const Millis timestamp = windows.type == Windows::Type::Session ? store.timeOf(row) : row.timestamp;
-        context.forward({store.keyOf(row.key), valueOf(row, store), timestamp, trigger.headers, trigger.origin});
+        const Record result{store.keyOf(row.key), store.valueOf(row), timestamp, trigger.headers, trigger.origin};
+        context.release(store, row.key, result, [&] { context.forward(result); });
     }
 }
 

@@ -110,9 +110,12 @@ struct ForeignKeyJoin {
             return;
         }
         const std::string_view prefix = rowPrefix(*record.key.bytes(context.arena()), context.arena());
-        context.store(subscriptions).scan(prefix, std::nullopt, [&](const StoredRow& row) {
-            if (row.key.starts_with(prefix)) respond(context, record, Subscription::decode(row.value), record.value);
-            return row.key.starts_with(prefix);
+        Store store = context.store(subscriptions);
+        store.scan(prefix, std::nullopt, [&](const StoredRow& row) {
+            if (!row.key.starts_with(prefix)) return false;
+            store.note(RowAccess::Use, row.key);
+            respond(context, record, Subscription::decode(row.value), record.value);
+            return true;
         });
     }
 

@@ -53,17 +53,20 @@ struct DelayedLookup {
                    entry.encode(context), record.timestamp, record);
 
         const Millis due = context.clock(streamTime) - grace;
-        if (record.timestamp > due) context.stop(Cause::Held, record);
+        if (record.timestamp > due) context.hold(record, record.timestamp + grace);
         if (due < 0) return;
         std::vector<StoredRow> rows;
         buffer.scan("", pack(arena, kPrefix, due + 1), [&](const StoredRow& row) { return rows.push_back(row), true; });
         for (const StoredRow& row : rows) {
             const Arena::Scope oneRow(arena);
-            buffer.put(row.key, std::nullopt, record.timestamp, record);
+
             const Record held =
                 BufferedRecord::decode(row.value, context)
                     .toRecord(row.key.substr(kKeyStart, row.key.size() - kKeyStart - sizeof(std::int32_t)), formats);
-            context.attempt(held, [&] { lookup(context, held); });
+            context.release(buffer, row.key, held, [&] {
+                buffer.put(row.key, std::nullopt, record.timestamp, record);
+                lookup(context, held);
+            });
         }
     }
 };
@@ -88,8 +91,11 @@ void planLookupJoin(NodePlanner& node, const Joiner& joiner) {
             NodePlanner::refuse("grace",
                                 absl::StrCat("is longer than the table's history of ", formatDuration(*table.history),
                                              ". Shorten it, or lengthen that."));
-        stores.push_back(
-            node.addStore({.name = node.id() + "-Buffer", .formats = stream.formats, .scanned = true, .opaque = true}));
+        stores.push_back(node.addStore({.name = node.id() + "-Buffer",
+                                        .formats = stream.formats,
+                                        .scanned = true,
+                                        .opaque = true,
+                                        .holdsBack = true}));
         processor = processorOf(DelayedLookup{lookup, stores.back(), node.addClock(node.id() + "/time"),
                                               node.addClock(node.id() + "/sequence"), grace});
     }

@@ -51,7 +51,8 @@ struct StreamJoinSide {
             const Formats& formats = context.store(entry.isLeft == isLeft ? ownStore : otherStore).spec().formats;
             const Record held{Datum::ofBytes(entry.key, formats.key), Datum::ofBytes(entry.value, formats.value),
                               entry.time, trigger.headers, trigger.origin};
-            context.attempt(held, [&] { emitAlone(context, held, entry.isLeft); });
+            context.release(context.store(unmatched->storeId), entry.rowKey, held,
+                            [&] { emitAlone(context, held, entry.isLeft); });
         }
     }
 
@@ -62,18 +63,19 @@ struct StreamJoinSide {
         // Kafka Streams hides the oldest millisecond even from a record that is within its grace.
         const Millis oldestVisible = others.clock() - spec.retention + (record.timestamp >= now - grace ? 0 : 1);
         bool matched = false;
-        others.scanKey(key, {record.timestamp - before, record.timestamp + after, oldestVisible},
-                       [&](const StoredRow& row) {
-                           matched = true;
-                           if (joiner.keepsUnmatched(!isLeft))
-                               unmatched->cancel(context, others.timeOf(row), !isLeft, key, record);
-                           Record result = record.withValue(joiner.joinFrom(
-                               isLeft, context, record, record.value, Datum::ofBytes(row.value, spec.formats.value)));
-                           result.timestamp = std::max(record.timestamp, others.timeOf(row));
-                           context.forward(result);
-                           return true;
-                       });
+        others.scanKey(
+            key, {record.timestamp - before, record.timestamp + after, oldestVisible}, [&](const StoredRow& row) {
+                matched = true;
+                if (joiner.keepsUnmatched(!isLeft))
+                    unmatched->cancel(context, others.timeOf(row), !isLeft, key, record);
+                Record result =
+                    record.withValue(joiner.joinFrom(isLeft, context, record, record.value, others.use(row)));
+                result.timestamp = std::max(record.timestamp, others.timeOf(row));
+                context.forward(result);
+                return true;
+            });
         if (matched) return;
+        others.note(RowAccess::Miss, key, key);
         if (!joiner.keepsUnmatched(isLeft)) {
             context.stop(Cause::NoPartner, record);
         } else if (record.timestamp + after + grace < now) {
@@ -82,7 +84,7 @@ struct StreamJoinSide {
             const std::string_view value =
                 *record.value.bytesAs(context.store(ownStore).spec().formats.value, context.arena());
             unmatched->hold(context, {record.timestamp, isLeft, key, value}, record);
-            context.stop(Cause::Held, record);
+            context.hold(record, record.timestamp + after + grace + 1);
         }
     }
 };
@@ -123,7 +125,8 @@ void planStreamStreamJoin(NodePlanner& node, const Joiner& joiner) {
         const StoreId store =
             node.addStore({.name = id + (joiner.type == JoinType::Left ? "-left" : "-outer") + "-shared-join-store",
                            .scanned = true,
-                           .opaque = true});
+                           .opaque = true,
+                           .holdsBack = true});
         unmatched = {store,
                      node.addClock(id + "/gate"),
                      node.addClock(id + "/spills"),

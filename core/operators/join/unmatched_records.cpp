@@ -36,6 +36,7 @@ void UnmatchedRecords::hold(Context& context, const Entry& entry, const Record& 
                   old->value, cause.timestamp, cause);
         old.reset();
     }
+    std::ignore = store.use(old);
     store.put(
         rowKey,
         pack(arena, kListMarker, old ? lengthOfList(old->value) + 1 : 1, old ? old->value.substr(kListHeadSize) : "",
@@ -108,7 +109,8 @@ std::vector<UnmatchedRecords::Entry> UnmatchedRecords::takeDue(Context& context,
         store.put(row.key, std::nullopt, trigger.timestamp, trigger);
         for (ByteReader list(row.value.substr(kListHeadSize)); !list.rest().empty();) {
             const std::string_view item = list.sized().value_or("");
-            if (!item.empty()) due.push_back({timeOfRow(row.key), isLeftRow(row), keyOfRow(row), item.substr(1)});
+            if (!item.empty())
+                due.push_back({timeOfRow(row.key), isLeftRow(row), keyOfRow(row), item.substr(1), row.key});
         }
     }
     return due;

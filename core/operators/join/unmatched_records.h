@@ -16,6 +16,7 @@ struct UnmatchedRecords {
         bool isLeft;
         std::string_view key;
         std::string_view value;
+        std::string_view rowKey;  ///< Of those that are due.
     };
 
     StoreId storeId;

@@ -78,9 +78,7 @@ private:
     }
 
     Store storeOf(std::size_t target) { return context_.store(setting_.targets[target].store); }
-    Value valueIn(const Store& store, const StoredRow& row) {
-        return Datum::ofBytes(row.value, store.spec().formats.value).value(arena_);
-    }
+    Value valueIn(const Store& store, const StoredRow& row) { return store.use(row).value(arena_); }
 
     std::string_view keyBytes(std::size_t target, Value key) {
         const Format& format = setting_.targets[target].keyFormat;

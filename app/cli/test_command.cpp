@@ -7,7 +7,6 @@
 #include "app/cli/console.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "simulator/file_run.h"
 #include "simulator/pipeline_tests.h"
 
 namespace weir::cli {
@@ -65,30 +64,6 @@ void printTest(const std::string& file, const TestResult& test) {
 }
 
 }  // namespace
-
-int simulateCommand(const Arguments& arguments) {
-    const Result<Pipeline> pipeline = loadPipeline(arguments.pipeline);
-    if (!pipeline) return complain(kUnusable, pipeline.error());
-    const auto plan = compileForScenario(
-        *pipeline, {arguments.testDriver ? Profile::TestDriver : Profile::Production, arguments.overrides},
-        arguments.input);
-    if (!plan) return complain(kUnusable, plan.error(), arguments.pipeline);
-    ConsoleJournal journal;
-    RecordPrinter printer;
-    const auto outcome = ScenarioReader::open(arguments.input, **plan).and_then([&](ScenarioReader scenario) {
-        return runScenario(*plan, scenario, {arguments.seed, &journal},
-                           [&](const TopicRecord& record) { printer(record); });
-    });
-    if (!outcome) return complain(kUnusable, outcome.error());
-    say(absl::StrCat(counted(outcome->inputs, "record"), " in, ", outcome->outputs, " out, ",
-                     counted(outcome->tally.commits, "commit")));
-    sayStops(**plan, outcome->tally);
-    if (outcome->stillHeld > 0)
-        say(absl::StrCat("  ", counted(static_cast<std::size_t>(outcome->stillHeld), "record"),
-                         " still held by the scenario; a release line lets them through"));
-    return outcome->failure.empty() ? kSuccess
-                                    : complain(kFailed, {absl::StrCat(arguments.input, ", ", outcome->failure)});
-}
 
 int testCommand(const Arguments& arguments) {
     std::vector<FileResults> all;

@@ -1,0 +1,106 @@
+#include "simulator/broker.h"
+
+namespace weir {
+namespace {
+
+constexpr Millis kDefaultRetention = 7 * kDay;
+
+Millis numberIn(const Properties& config, const std::string& name, Millis otherwise) {
+    const auto found = config.find(name);
+    if (found == config.end()) return otherwise;
+    return found->second == "-1" ? kNever : parseDuration(found->second).value_or(otherwise);
+}
+
+void compact(Log& log, Millis uncleanableAfter, Millis tombstonesKeptAfter) {
+    std::map<std::string, std::int64_t, std::less<>> latest;
+    bool cleanable = true;
+    log.forEach([&](const WireRecord& record) {
+        cleanable = cleanable && record.timestamp <= uncleanableAfter;
+        if (cleanable && record.key) latest[std::string(*record.key)] = record.offset;
+    });
+    log.keepOnly([&](const WireRecord& record) {
+        const auto last = record.key ? latest.find(*record.key) : latest.end();
+        if (last == latest.end() || record.offset > last->second) return true;
+        return record.offset == last->second && (record.value || record.timestamp > tombstonesKeptAfter);
+    });
+}
+
+}  // namespace
+
+TopicId Broker::find(std::string_view name) const {
+    const auto found = ids_->find(name);
+    return found == ids_->end() ? kNoTopic : found->second;
+}
+
+TopicId Broker::topicNamed(std::string_view name, const Formats& formats) {
+    if (const TopicId known = find(name); known != kNoTopic) return known;
+    topics_.push_back({.name = std::string(name), .formats = formats, .partitions = std::vector<Partition>(1)});
+    return ids_.edit()[std::string(name)] = static_cast<TopicId>(topics_.size() - 1);
+}
+
+Status Broker::createTopics(const Plan& plan) {
+    for (const TopicPlan& planned : plan.topics) {
+        const TopicId known = find(planned.name);
+        Topic& topic = topics_[topicNamed(planned.name, {})];
+        topic.formats = shownFormats(plan, planned.name);
+        if (known == kNoTopic || topic.partitions.empty()) {
+            topic.external = planned.role == TopicPlan::Role::External;
+            topic.config = planned.config;
+        } else if (!topic.external && std::ssize(topic.partitions) != planned.partitions) {
+            return fail("the internal topic '", topic.name, "' has ", topic.partitions.size(),
+                        " partitions, and the pipeline now needs ", planned.partitions,
+                        ". Its keys would be on the wrong ones, so reset the application.");
+        }
+        topic.partitions.resize(std::max<std::size_t>(topic.partitions.size(), planned.partitions));
+    }
+    return {};
+}
+
+void Broker::deleteInternalTopics(std::string_view applicationId) {
+    for (Topic& topic : topics_) {
+        if (topic.external || !topic.name.starts_with(absl::StrCat(applicationId, "-"))) continue;
+        topic.partitions.clear();
+        ++topic.generation;
+    }
+}
+
+Millis Broker::tombstoneRetention(TopicId topic) const {
+    return numberIn(topics_[topic].config, "delete.retention.ms", kDay);
+}
+
+void Broker::clean(TopicId id, Millis now) {
+    Topic& topic = topics_[id];
+    const std::string policy = topic.config.contains("cleanup.policy") ? topic.config["cleanup.policy"] : "delete";
+    for (Partition& partition : topic.partitions) {
+        const Millis lag = numberIn(topic.config, "min.compaction.lag.ms", 0);
+        if (policy.contains("compact"))
+            compact(partition.log, lag == 0 ? kNever : now - lag, now - tombstoneRetention(id));
+        if (!policy.contains("delete")) continue;
+        const Millis expiresBefore = now - numberIn(topic.config, "retention.ms", kDefaultRetention);
+        std::int64_t firstKept = partition.log.bounds().end;
+        partition.log.forEach([&](const WireRecord& record) {
+            if (record.timestamp >= expiresBefore) firstKept = std::min(firstKept, record.offset);
+        });
+        partition.log.deleteBefore(firstKept);
+    }
+}
+
+void Broker::publish(TopicPartition to, const WireRecord& record) {
+    at(to).log.append(record);
+    if (!topics_[to.topic].external) return;
+    scratch_.clear();
+    appendBigEndian(scratch_, to.topic);
+    appendBigEndian(scratch_, to.partition);
+    outputs_.append({record.key, record.value, scratch_.append(record.headers), record.timestamp, -1, record.tag});
+}
+
+TopicRecord Broker::output(std::size_t index) const {
+    WireRecord record = outputs_.read(static_cast<std::int64_t>(index), outputs_.bounds().end).records.front();
+    ByteReader place(record.headers);
+    const Topic& topic = topics_[place.number<TopicId>()];
+    const auto partition = place.number<std::int32_t>();
+    record.headers = place.rest();
+    return {topic.name, partition, topic.formats, record};
+}
+
+}  // namespace weir
