@@ -6,5 +6,3 @@ target_link_libraries(weir_allocator PUBLIC mimalloc)
 add_executable(weir ${sources})
 target_compile_definitions(weir PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weir PRIVATE weir_simulator weir_live weir_allocator CLI11::CLI11)
-# It runs once, and optimising CLI11 takes longer than any other file.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -11,6 +11,17 @@ namespace {
 
 constexpr std::size_t kBatchRecords = 500;
 
+constexpr ssize_t kLookAhead = 8;
+
+/// Another thread wrote the record, so its bytes are not in this core's cache. Its headers follow its value.
+void prefetch(const rd_kafka_message_t& message) {
+    constexpr std::size_t kLine = 64, kMostBytes = 512;
+    const char* value = static_cast<const char*>(message.payload);
+    for (std::size_t at = 0; value != nullptr && at < std::min(message.len, kMostBytes); at += kLine)
+        __builtin_prefetch(value + at);
+    if (value != nullptr) __builtin_prefetch(value + message.len);
+}
+
 Bytes bytesAt(const void* data, std::size_t size) {
     return data == nullptr ? Bytes() : std::string_view(static_cast<const char*>(data), size);
 }
@@ -90,7 +101,10 @@ Outcome<Fetched> PartitionReader::fetch() {
         const ssize_t count = rd_kafka_consume_batch_queue(queue_.get(), 0, messages.data(), messages.size());
         if (count <= 0) return Fetched{.nextOffset = next_, .caughtUp = caughtUp()};
         const auto batch = std::make_shared<Batch>(client_, std::span(messages.data(), count));
-        for (rd_kafka_message_t* message : batch->messages) WEIR_TRY(take(*message, *batch));
+        for (ssize_t i = 0; i < count; ++i) {
+            if (i + kLookAhead < count) prefetch(*messages[i + kLookAhead]);
+            WEIR_TRY(take(*messages[i], *batch));
+        }
         if (!batch->records.empty()) return Fetched{.records = batch->records, .owner = batch, .nextOffset = next_};
     }
 }

@@ -1,5 +1,6 @@
 #include <simdjson.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <iterator>
 
@@ -20,32 +21,56 @@ std::size_t sizeOf(const Container& container) {
     return size;
 }
 
-Value index(dom::element element, Arena& arena) {
-    switch (element.type()) {
-        case dom::element_type::STRING: return Value::ofString(arena.copy(element.get_string().value_unsafe()));
-        case dom::element_type::INT64: return Value::ofInt(element.get_int64().value_unsafe());
-        case dom::element_type::UINT64: return Value::ofUint(element.get_uint64().value_unsafe());
-        case dom::element_type::DOUBLE: return Value::ofDouble(element.get_double().value_unsafe());
-        case dom::element_type::BIGINT:
-            return Value::ofDouble(std::strtod(std::string(element.get_bigint().value_unsafe()).c_str(), nullptr));
-        case dom::element_type::BOOL: return Value::ofBool(element.get_bool().value_unsafe());
-        case dom::element_type::NULL_VALUE: return {};
-        case dom::element_type::ARRAY: {
-            const dom::array array = element.get_array().value_unsafe();
-            const std::span<Value> items = arena.allocate<Value>(sizeOf(array));
-            std::size_t at = 0;
-            for (const dom::element item : array) items[at++] = index(item, arena);
-            return Value::ofList(items);
+/// Turns the parser's tape into values. The parser keeps all strings in one buffer, so one copy serves them all.
+class Indexer {
+public:
+    Indexer(const dom::document& document, std::size_t textSize, Arena& arena)
+        : arena_(arena),
+          parsed_(reinterpret_cast<const char*>(document.string_buf.get())),
+          // Each takes a length and a terminator there, and at least its quotes and a comma in the text.
+          copied_(arena.copy({parsed_, textSize * 5 / 3 + 8}).data()) {}
+
+    [[gnu::always_inline]] Value index(dom::element element) {
+        switch (element.type()) {
+            case dom::element_type::STRING: return text(element.get_string().value_unsafe());
+            case dom::element_type::INT64: return Value::ofInt(element.get_int64().value_unsafe());
+            case dom::element_type::ARRAY: return list(element.get_array().value_unsafe());
+            case dom::element_type::OBJECT: return map(element.get_object().value_unsafe());
+            case dom::element_type::DOUBLE: return Value::ofDouble(element.get_double().value_unsafe());
+            case dom::element_type::BOOL: return Value::ofBool(element.get_bool().value_unsafe());
+            case dom::element_type::UINT64: return Value::ofUint(element.get_uint64().value_unsafe());
+            case dom::element_type::BIGINT: return approximate(element.get_bigint().value_unsafe());
+            case dom::element_type::NULL_VALUE: break;
         }
-        case dom::element_type::OBJECT: {
-            const dom::object object = element.get_object().value_unsafe();
-            MapBuilder map(arena, sizeOf(object));
-            for (const auto [name, item] : object) map.put(Value::ofString(arena.copy(name)), index(item, arena));
-            return map.finish();
-        }
+        return {};
     }
-    return {};
-}
+
+private:
+    [[nodiscard]] Value text(std::string_view parsed) const {
+        return Value::ofString({copied_ + (parsed.data() - parsed_), parsed.size()});
+    }
+
+    static Value approximate(std::string_view digits) {
+        return Value::ofDouble(std::strtod(std::string(digits).c_str(), nullptr));
+    }
+
+    Value list(dom::array array) {
+        const std::span<Value> items = arena_.allocate<Value>(sizeOf(array));
+        std::size_t at = 0;
+        for (const dom::element item : array) items[at++] = index(item);
+        return Value::ofList(items);
+    }
+
+    Value map(dom::object object) {
+        MapBuilder entries(arena_, sizeOf(object));
+        for (const auto [name, item] : object) entries.put(text(name), index(item));
+        return entries.finish();
+    }
+
+    Arena& arena_;
+    const char* parsed_;
+    const char* copied_;
+};
 
 /// Only buffers: nothing of one call is seen by the next.
 struct Scratch {
@@ -78,7 +103,7 @@ Result<Value> parseJson(std::string_view text, Arena& arena) {
             default: return fail("not JSON: a quote, comma, colon or bracket is missing or misplaced");
         }
     }
-    return index(root, arena);
+    return Indexer(scratch.parser.doc, text.size(), arena).index(root);
 }
 
 void appendMinifiedJson(std::string& out, std::string_view json) {
@@ -99,6 +124,10 @@ std::string_view rawJsonField(std::string_view object, std::string_view name, Ar
     return document[name].raw_json().get(raw) == simdjson::SUCCESS ? arena.copy(raw) : std::string_view();
 }
 
-bool isUtf8(std::string_view text) { return simdjson::validate_utf8(text); }
+bool isUtf8(std::string_view text) {
+    constexpr std::size_t kShort = 32;
+    const auto isAscii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    return (text.size() <= kShort && std::ranges::all_of(text, isAscii)) || simdjson::validate_utf8(text);
+}
 
 }  // namespace weir

@@ -21,12 +21,6 @@ std::size_t hashKey(Value key) {
     return key.isNumber() ? absl::HashOf(key.toDouble()) : absl::HashOf(key.asBool());
 }
 
-std::uint64_t bloomBit(Value key) {
-    if (!key.is(Kind::String) || key.asText().empty()) return 1;
-    const std::string_view text = key.asText();
-    return 1ULL << ((text.size() * 11 + static_cast<std::size_t>(text.front() * 5 + text.back())) & 63);
-}
-
 /// The slot that holds the key's position plus one, or the empty slot where it would go.
 std::size_t probe(std::span<const std::uint32_t> index, const MapEntry* entries, Value key) {
     std::size_t slot = hashKey(key) & (index.size() - 1);
@@ -68,14 +62,14 @@ MapBuilder::MapBuilder(Arena& arena, std::size_t capacity)
     (entries_ - 1)->key = Value::pointing(Kind::Null, index_.data(), index_.size());
 }
 
-bool MapBuilder::put(Value key, Value value) {
+bool MapBuilder::putAmongOthers(Value key, Value value) {
     MapEntry* const end = entries_ + size_;
     MapEntry* place = end;
     if (!index_.empty()) {
         std::uint32_t& position = index_[probe(index_, entries_, key)];
         if (position == 0) position = static_cast<std::uint32_t>(size_ + 1);
         place = entries_ + position - 1;
-    } else if (const std::uint64_t bit = bloomBit(key); (std::exchange(seenKeys_, seenKeys_ | bit) & bit) != 0) {
+    } else {
         place = std::find_if(entries_, end, [&](const MapEntry& entry) { return sameKey(key, entry.key); });
     }
     if (place == end) entries_[size_++].key = key;

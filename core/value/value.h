@@ -116,11 +116,24 @@ class MapBuilder {
 public:
     MapBuilder(Arena& arena, std::size_t capacity);
     /// Adds an entry, or gives an existing key a new value in its old place. True if the key was new.
-    bool put(Value key, Value value);
+    bool put(Value key, Value value) {
+        const std::uint64_t bit = bloomBit(key);
+        if (!index_.empty() || (seenKeys_ & bit) != 0) return putAmongOthers(key, value);
+        seenKeys_ |= bit;
+        entries_[size_++] = {key, value};
+        return true;
+    }
     /// Ends the builder's life.
     Value finish();
 
 private:
+    static std::uint64_t bloomBit(Value key) {
+        if (!key.is(Kind::String) || key.asText().empty()) return 1;
+        const std::string_view text = key.asText();
+        return 1ULL << ((text.size() * 11 + static_cast<std::size_t>(text.front() * 5 + text.back())) & 63);
+    }
+    bool putAmongOthers(Value key, Value value);
+
     MapEntry* entries_;
     std::size_t size_ = 0;
     std::span<std::uint32_t> index_;
