@@ -1,1 +1,1 @@
-weir_library(simulator . USES weir_analysis weir_engine weir_exchange)
+weir_library(simulator . USES weir_analysis weir_engine weir_exchange Threads::Threads)

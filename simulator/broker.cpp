@@ -4,6 +4,7 @@ namespace weir {
 namespace {
 
 constexpr Millis kDefaultRetention = 7 * kDay;
+constexpr std::size_t kOutputsInBlock = 4096;
 
 Millis numberIn(const Properties& config, const std::string& name, Millis otherwise) {
     const auto found = config.find(name);
@@ -72,6 +73,7 @@ void Broker::clean(TopicId id, Millis now) {
     Topic& topic = topics_[id];
     const std::string policy = topic.config.contains("cleanup.policy") ? topic.config["cleanup.policy"] : "delete";
     for (Partition& partition : topic.partitions) {
+        if (topic.external) beforeCleaning_.push_back(partition.log);
         const Millis lag = numberIn(topic.config, "min.compaction.lag.ms", 0);
         if (policy.contains("compact"))
             compact(partition.log, lag == 0 ? kNever : now - lag, now - tombstoneRetention(id));
@@ -86,21 +88,21 @@ void Broker::clean(TopicId id, Millis now) {
 }
 
 void Broker::publish(TopicPartition to, const WireRecord& record) {
-    at(to).log.append(record);
+    const WireRecord& stored = at(to).log.append(record);
     if (!topics_[to.topic].external) return;
-    scratch_.clear();
-    appendBigEndian(scratch_, to.topic);
-    appendBigEndian(scratch_, to.partition);
-    outputs_.append({record.key, record.value, scratch_.append(record.headers), record.timestamp, -1, record.tag});
+    if ((outputCount_++ - outputsForgotten_) % kOutputsInBlock == 0) outputs_.emplace_back();
+    outputs_.back().edit().emplace_back(to, &stored);
 }
 
 TopicRecord Broker::output(std::size_t index) const {
-    WireRecord record = outputs_.read(static_cast<std::int64_t>(index), outputs_.bounds().end).records.front();
-    ByteReader place(record.headers);
-    const Topic& topic = topics_[place.number<TopicId>()];
-    const auto partition = place.number<std::int32_t>();
-    record.headers = place.rest();
-    return {topic.name, partition, topic.formats, record};
+    index -= outputsForgotten_;
+    const auto& [place, record] = (*outputs_[index / kOutputsInBlock])[index % kOutputsInBlock];
+    return {topics_[place.topic].name, place.partition, topics_[place.topic].formats, *record};
+}
+
+void Broker::forgetOutputs() {
+    outputs_.clear();
+    outputsForgotten_ = outputCount_;
 }
 
 }  // namespace weir

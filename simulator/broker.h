@@ -44,17 +44,20 @@ public:
     /// Appends a record that the application wrote, and lists it as an output unless its topic is internal.
     void publish(TopicPartition to, const WireRecord& record);
     /// In the order that they became visible. They stay listed when their topic is cleaned.
-    [[nodiscard]] std::size_t outputCount() const { return static_cast<std::size_t>(outputs_.bounds().end); }
+    [[nodiscard]] std::size_t outputCount() const { return outputCount_; }
     /// Valid until forgetOutputs().
     [[nodiscard]] TopicRecord output(std::size_t index) const;
     /// Frees those listed so far. They still count.
-    void forgetOutputs() { outputs_.deleteBefore(outputs_.bounds().end); }
+    void forgetOutputs();
 
 private:
     std::vector<Topic> topics_;
     CopyOnWrite<std::map<std::string, TopicId, std::less<>>> ids_;
-    Log outputs_;  ///< Each record's headers start with its topic and partition.
-    std::string scratch_;
+    /// In blocks, so that copies share all but the last.
+    std::vector<CopyOnWrite<std::vector<std::pair<TopicPartition, const WireRecord*>>>> outputs_;
+    std::size_t outputCount_ = 0;
+    std::size_t outputsForgotten_ = 0;
+    std::vector<Log> beforeCleaning_;  ///< Keeps the outputs that have left their topics.
 };
 
 }  // namespace weir

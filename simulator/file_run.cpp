@@ -3,7 +3,7 @@
 #include <absl/strings/match.h>
 
 #include <algorithm>
-#include <cstring>
+#include <thread>
 
 #include "core/exchange/record_fields.h"
 #include "core/value/json.h"
@@ -15,11 +15,20 @@ namespace {
 
 using Action = ScenarioLine::Action;
 
-/// Errs towards true. It reads only lines that may be actions, as parsing every line twice would slow a long run.
+/// Whether `"do"` is in the line, in any letter case. It has no branch, so that it is vectorised.
+bool mentionsDo(std::string_view line) {
+    constexpr char kLower = 0x20;
+    unsigned char found = 0;
+    for (std::size_t at = 3; at < line.size(); ++at) {
+        found |= static_cast<unsigned char>(((line[at - 3] ^ '"') | ((line[at - 2] | kLower) ^ 'd') |
+                                             ((line[at - 1] | kLower) ^ 'o') | (line[at] ^ '"')) == 0);
+    }
+    return found != 0 || line.contains("\\u00");
+}
+
+/// It parses only lines that may be actions, as parsing every line twice would slow a long run.
 bool mayLookBack(std::string_view line, Arena& arena) {
-    if (!std::ranges::any_of(std::array{"\"do\"", "\"Do\"", "\"DO\"", "\"dO\"", "\\u00"},
-                             [&](const char* name) { return memmem(line.data(), line.size(), name, 4) != nullptr; }))
-        return false;
+    if (!mentionsDo(line)) return false;
     const Arena::Scope oneLine(arena);
     const Value object = parseJson(line, arena).value_or(Value());
     return object.is(Kind::Map) && std::ranges::any_of(object.asMap(), [](const MapEntry& field) {
@@ -30,6 +39,28 @@ bool mayLookBack(std::string_view line, Arena& arena) {
                       !std::ranges::any_of(std::array{"advance", "commit", "hold", "release", "setup"}, says);
            });
 }
+
+/// Lines of a scenario, in memory that the next ones reuse.
+struct Batch {
+    std::vector<ScenarioLine> lines;
+    bool more = true;
+    Status status;
+
+    /// It takes in a record if any is left, since the first starts the clock.
+    void read(ScenarioReader& scenario) {
+        constexpr std::size_t kLines = 4096, kBytes = 8 << 20;
+        std::size_t count = 0, bytes = 0;
+        for (more = true; more && (bytes == 0 || (count < kLines && bytes < kBytes));) {
+            ScenarioLine& line = count < lines.size() ? lines[count] : lines.emplace_back();
+            const Result<bool> found = scenario.next(line);
+            if (!found) status = std::unexpected(found.error());
+            more = found.value_or(false);
+            count += more ? 1 : 0;
+            if (line.action == Action::Send) bytes += 1 + (line.value ? line.value->size() : 0);
+        }
+        lines.resize(count);
+    }
+};
 
 }  // namespace
 
@@ -56,41 +87,39 @@ Result<PreparedRun> prepareRun(const Pipeline& pipeline, CompileOptions options,
 
 Result<RunOutcome> runScenario(const PreparedRun& run, ScenarioReader& scenario, const RunSettings& settings,
                                absl::FunctionRef<void(const TopicRecord&)> takeOutput) {
-    constexpr std::uint64_t kLinesBetweenHandOvers = 1024;
-    std::vector<ScenarioLine> opening;
-    ScenarioLine line;
-    for (bool more = true; more && (opening.empty() || opening.back().action != Action::Send);) {
-        WEIR_ASSIGN(more, scenario.next(line));
-        if (more) opening.push_back(line);
-    }
-    Simulation simulation(run.plan, opening, settings.choices);
+    Batch batch, next;
+    batch.read(scenario);
+    Simulation simulation(run.plan, batch.lines, settings.choices);
     const Listeners listeners{settings.journal, settings.onStart ? settings.onStart(simulation) : nullptr};
-    const bool forgets = run.onlyGoesForward && listeners.observer == nullptr;
     RunOutcome outcome;
     RunWatch watch;
-    const auto handOver = [&] {
-        for (; outcome.outputs < simulation.broker().outputCount(); ++outcome.outputs)
-            takeOutput(simulation.broker().output(outcome.outputs));
-        if (forgets) simulation.fleet().kafka.forgetThePast();
+    const auto handOver = [&](const Broker& broker) {
+        for (; outcome.outputs < broker.outputCount(); ++outcome.outputs) takeOutput(broker.output(outcome.outputs));
     };
-    std::uint64_t applied = 0;
-    const auto apply = [&](const ScenarioLine& next) {
-        if (settings.onLine) settings.onLine(&next, simulation);
-        const Status status = settings.stop.stop_requested() ? fail("cancelled.") : simulation.apply(next, listeners);
+    const auto apply = [&](const ScenarioLine& line) {
+        if (settings.onLine) settings.onLine(&line, simulation);
+        const Status status = settings.stop.stop_requested() ? fail("cancelled.") : simulation.apply(line, listeners);
         if (!status || (run.onlyGoesForward && !simulation.failure().empty()))
             outcome.failure = status ? simulation.failure() : status.error().message;
-        if (next.action == Action::Send) ++outcome.inputs;
-        if (next.action == Action::Send && status) watch.see(next, simulation);
-        if (++applied % kLinesBetweenHandOvers == 0) handOver();
+        if (line.action == Action::Send) ++outcome.inputs;
+        if (line.action == Action::Send && status) watch.see(line, simulation);
         return outcome.failure.empty();
     };
-    for (bool running = std::ranges::all_of(opening, apply); running; running = running && apply(line)) {
-        WEIR_ASSIGN(running, scenario.next(line));
+    for (; batch.more && outcome.failure.empty(); std::swap(batch, next)) {
+        // Text in and out is half of the work, so another thread does it meanwhile, on a copy of the topics.
+        const std::jthread exchange([&, before = simulation.broker()] {
+            handOver(before);
+            next.read(scenario);
+        });
+        if (run.onlyGoesForward && listeners.observer == nullptr) simulation.fleet().kafka.forgetThePast();
+        std::ignore = std::ranges::all_of(batch.lines, apply);
     }
-    if (settings.onLine && outcome.failure.empty()) settings.onLine(nullptr, simulation);
-    if (const Status drained = outcome.failure.empty() ? simulation.drain(listeners) : Status(); !drained)
-        outcome.failure = drained.error().message;
-    handOver();
+    if (outcome.failure.empty()) WEIR_TRY(batch.status);
+    if (outcome.failure.empty() && std::ranges::all_of(batch.lines, apply)) {
+        if (settings.onLine) settings.onLine(nullptr, simulation);
+        if (const Status drained = simulation.drain(listeners); !drained) outcome.failure = drained.error().message;
+    }
+    handOver(simulation.broker());
     outcome.commits = simulation.fleet().commits();
     outcome.leftovers = describeLeftovers(simulation);
     outcome.hazards = watch.hazards(simulation);

@@ -42,6 +42,7 @@ struct RunSettings {
 };
 
 /// Simulates a scenario as it is read. Fails only if the scenario cannot be read.
+/// `takeOutput` is called for one record at a time, in order, but not always on this thread.
 Result<RunOutcome> runScenario(const PreparedRun& run, ScenarioReader& scenario, const RunSettings& settings,
                                absl::FunctionRef<void(const TopicRecord&)> takeOutput);
 

@@ -4,7 +4,7 @@
 
 namespace weir {
 
-void Log::append(const WireRecord& record) {
+const WireRecord& Log::append(const WireRecord& record) {
     constexpr std::size_t kFewestRecords = 8, kMostRecords = 1024, kMostBytes = 1 << 20;
     const std::size_t size = record.key.value_or("").size() + record.value.value_or("").size() + record.headers.size();
     const auto hasRoom = [&](const Chunk& chunk) {
@@ -27,6 +27,7 @@ void Log::append(const WireRecord& record) {
         {keep(record.key), keep(record.value), *keep(record.headers), record.timestamp, bounds_.end, record.tag});
     ++pieces_.back().count;
     pieces_.back().end = ++bounds_.end;
+    return chunk.records.back();
 }
 
 Fetched Log::read(std::int64_t from, std::int64_t until) const {

@@ -19,8 +19,8 @@ public:
     Log& operator=(Log&&) noexcept = default;
     ~Log() = default;
 
-    /// Gives the record the next offset.
-    void append(const WireRecord& record);
+    /// Returns the stored record, which has the next offset. It lives as long as any copy of this log has it.
+    const WireRecord& append(const WireRecord& record);
     /// Some of the records from `from` up to but not including `until`; none only if there are none.
     [[nodiscard]] Fetched read(std::int64_t from, std::int64_t until) const;
     void deleteBefore(std::int64_t offset);

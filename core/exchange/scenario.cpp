@@ -33,6 +33,12 @@ Result<T> about(std::string_view field, Result<T> result) {
     return fail(field, ": ", result.error().message);
 }
 
+bool hasDouble(Value value) {
+    if (value.is(Kind::List)) return std::ranges::any_of(value.asList(), hasDouble);
+    return value.is(Kind::Map) ? std::ranges::any_of(value.asMap(), hasDouble, &MapEntry::value)
+                               : value.is(Kind::Double);
+}
+
 /// Such a number would change on its way through an int or a double.
 bool hasVeryLongNumber(std::string_view line) {
     constexpr int kDigitsThatSurvive = 17;
@@ -88,7 +94,7 @@ struct ScenarioReader::State {
         }
         if (format.type == Format::Type::Bytes) return about(name, decodeBase64(fields[plain], bytes));
         if (!bytes) bytes.emplace();
-        if (format.type == Format::Type::Json && hasVeryLongNumber(lines.text())) {
+        if (format.type == Format::Type::Json && hasDouble(fields[plain]) && hasVeryLongNumber(lines.text())) {
             bytes->clear();
             appendMinifiedJson(*bytes, rawJsonField(lines.text(), name, arena));
             if (!bytes->empty()) return {};

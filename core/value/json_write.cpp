@@ -106,12 +106,21 @@ Status append(std::string& out, Value value, std::size_t depth, std::size_t maxS
 
 void appendJsonString(std::string& out, std::string_view text) {
     constexpr std::string_view kShortForms = "\"\\\b\f\n\r\t", kLetters = "\"\\bfnrt", kHex = "0123456789ABCDEF";
+    const auto isPlain = [](char c) { return static_cast<unsigned char>(c) >= 0x20 && c != '"' && c != '\\'; };
+    if (std::ranges::all_of(text, isPlain)) [[likely]] {
+        const std::size_t start = out.size();
+        out.resize_and_overwrite(start + text.size() + 2, [&](char* room, std::size_t size) {
+            room[start] = room[size - 1] = '"';
+            text.copy(room + start + 1, text.size());
+            return size;
+        });
+        return;
+    }
     out += '"';
     std::size_t written = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const auto byte = static_cast<unsigned char>(text[at]);
-        if (byte >= 0x20 && byte != '"' && byte != '\\') [[likely]]
-            continue;
+        if (isPlain(text[at])) continue;
         out.append(text.substr(written, at - written)) += '\\';
         written = at + 1;
         if (const std::size_t form = kShortForms.find(text[at]); form != std::string_view::npos) {
