@@ -1,5 +1,7 @@
 #include "simulator/broker.h"
 
+#include "core/base/text.h"
+
 namespace weir {
 namespace {
 
@@ -35,22 +37,37 @@ TopicId Broker::find(std::string_view name) const {
 
 TopicId Broker::topicNamed(std::string_view name, const Formats& formats) {
     if (const TopicId known = find(name); known != kNoTopic) return known;
-    topics_.push_back({.name = std::string(name), .formats = formats, .partitions = std::vector<Partition>(1)});
+    topics_.push_back({.name = std::string(name), .formats = {formats}, .partitions = std::vector<Partition>(1)});
     return ids_.edit()[std::string(name)] = static_cast<TopicId>(topics_.size() - 1);
 }
 
-Status Broker::createTopics(const Plan& plan) {
+std::vector<TopicId> Broker::declareTopics(const Plan& plan) {
+    std::vector<TopicId> ids;
     for (const TopicPlan& planned : plan.topics) {
-        const TopicId known = find(planned.name);
-        Topic& topic = topics_[topicNamed(planned.name, {})];
-        topic.formats = shownFormats(plan, planned.name);
-        if (known == kNoTopic || topic.partitions.empty()) {
-            topic.external = planned.role == TopicPlan::Role::External;
+        const bool isNew = find(planned.name) == kNoTopic;
+        const Formats formats = shownFormats(plan, planned.name);
+        Topic& topic = topics_[ids.emplace_back(topicNamed(planned.name, formats))];
+        if (topic.formats.back() != formats) topic.formats.push_back(formats);
+        if (!isNew) continue;
+        topic.external = planned.role == TopicPlan::Role::External;
+        topic.application = topic.external ? "" : plan.config.applicationId;
+        topic.config = planned.config;
+        topic.partitions.resize(topic.external ? planned.partitions : 0);
+    }
+    return ids;
+}
+
+Status Broker::createTopics(const Plan& plan) {
+    const std::vector<TopicId> ids = declareTopics(plan);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        Topic& topic = topics_[ids[i]];
+        const TopicPlan& planned = plan.topics[i];
+        if (topic.partitions.empty()) {
             topic.config = planned.config;
         } else if (!topic.external && std::ssize(topic.partitions) != planned.partitions) {
-            return fail("the internal topic '", topic.name, "' has ", topic.partitions.size(),
-                        " partitions, and the pipeline now needs ", planned.partitions,
-                        ". Its keys would be on the wrong ones, so reset the application.");
+            return fail("the internal topic '", topic.name, "' has ", counted(topic.partitions.size(), "partition"),
+                        ", and the pipeline now needs ", planned.partitions,
+                        ". Its keys would be on the wrong ones, so stop the application and reset it first.");
         }
         topic.partitions.resize(std::max<std::size_t>(topic.partitions.size(), planned.partitions));
     }
@@ -59,7 +76,7 @@ Status Broker::createTopics(const Plan& plan) {
 
 void Broker::deleteInternalTopics(std::string_view applicationId) {
     for (Topic& topic : topics_) {
-        if (topic.external || !topic.name.starts_with(absl::StrCat(applicationId, "-"))) continue;
+        if (topic.application != applicationId) continue;
         topic.partitions.clear();
         ++topic.generation;
     }
@@ -91,13 +108,13 @@ void Broker::publish(TopicPartition to, const WireRecord& record) {
     const WireRecord& stored = at(to).log.append(record);
     if (!topics_[to.topic].external) return;
     if ((outputCount_++ - outputsForgotten_) % kOutputsInBlock == 0) outputs_.emplace_back();
-    outputs_.back().edit().emplace_back(to, &stored);
+    outputs_.back().edit().emplace_back(to, &stored, topics_[to.topic].formats.size() - 1);
 }
 
 TopicRecord Broker::output(std::size_t index) const {
     index -= outputsForgotten_;
-    const auto& [place, record] = (*outputs_[index / kOutputsInBlock])[index % kOutputsInBlock];
-    return {topics_[place.topic].name, place.partition, topics_[place.topic].formats, *record};
+    const auto& [place, record, formats] = (*outputs_[index / kOutputsInBlock])[index % kOutputsInBlock];
+    return {topics_[place.topic].name, place.partition, topics_[place.topic].formats[formats], *record};
 }
 
 void Broker::forgetOutputs() {

@@ -19,8 +19,9 @@ public:
     };
     struct Topic {
         std::string name;
-        Formats formats;  ///< In which to show it.
+        std::vector<Formats> formats;  ///< In which it has been written; the last is the present one.
         bool external = true;
+        std::string application;  ///< Whose internal topic it is.
         Properties config;
         std::vector<Partition> partitions;
         int generation = 0;  ///< How often it has been made anew.
@@ -28,6 +29,9 @@ public:
 
     /// Creates those of the plan's topics that are missing. Fails if an internal one has another partition count.
     Status createTopics(const Plan& plan);
+    /// Gives each of the plan's topics an id, and returns those. A missing internal one has no partitions until it is
+    /// created.
+    std::vector<TopicId> declareTopics(const Plan& plan);
     /// Creates it, with one partition, if it is missing.
     TopicId topicNamed(std::string_view name, const Formats& formats);
     [[nodiscard]] TopicId find(std::string_view name) const;
@@ -51,10 +55,16 @@ public:
     void forgetOutputs();
 
 private:
+    struct Output {
+        TopicPartition place;
+        const WireRecord* record;
+        std::size_t formats;
+    };
+
     std::vector<Topic> topics_;
     CopyOnWrite<std::map<std::string, TopicId, std::less<>>> ids_;
     /// In blocks, so that copies share all but the last.
-    std::vector<CopyOnWrite<std::vector<std::pair<TopicPartition, const WireRecord*>>>> outputs_;
+    std::vector<CopyOnWrite<std::vector<Output>>> outputs_;
     std::size_t outputCount_ = 0;
     std::size_t outputsForgotten_ = 0;
     std::vector<Log> beforeCleaning_;  ///< Keeps the outputs that have left their topics.

@@ -87,7 +87,7 @@ std::vector<RecordText> recordsOf(Simulation& simulation, std::string_view topic
          next < log.bounds().end;) {
         const Fetched batch = log.read(next, log.bounds().end);
         for (const WireRecord& record : batch.records)
-            records.push_back(toText({topic, partition, simulation.broker().topics()[id].formats, record}));
+            records.push_back(toText({topic, partition, simulation.broker().topics()[id].formats.back(), record}));
         next = batch.nextOffset;
     }
     return records;

@@ -48,17 +48,14 @@ Simulation::Simulation(std::shared_ptr<const Plan> plan, std::span<const Scenari
     instancesAtStart_ = plan_->profile == Profile::TestDriver ? 1 : choices.instances.value_or(instancesAtStart_);
 }
 
-Status Simulation::adopt(std::shared_ptr<const Plan> plan) {
+void Simulation::adopt(std::shared_ptr<const Plan> plan) {
     plan_ = std::move(plan);
-    Status created = broker().createTopics(*plan_);
-    brokerIds_.clear();
-    for (const TopicPlan& topic : plan_->topics) brokerIds_.push_back(broker().topicNamed(topic.name, topic.formats));
-    return created;
+    brokerIds_ = broker().declareTopics(*plan_);
 }
 
 Status Simulation::begin(const Listeners& listeners) {
     if (std::exchange(started_, true)) return {};
-    WEIR_TRY(adopt(plan_));
+    adopt(plan_);
     for (int id = 0; id < instancesAtStart_; ++id) WEIR_TRY(fleet_.start(id, plan_, listeners));
     return settle(listeners);
 }
@@ -94,7 +91,7 @@ Status Simulation::restartAll(const Listeners& listeners, absl::FunctionRef<void
     const std::vector<int> running = fleet_.running();
     for (const int id : running) WEIR_TRY(fleet_.stop(id, listeners));
     meanwhile();
-    WEIR_TRY(adopt(plan_));
+    adopt(plan_);
     for (const int id : running) WEIR_TRY(fleet_.start(id, plan_, listeners));
     return {};
 }
@@ -113,7 +110,9 @@ Status Simulation::alterTopic(const ScenarioLine& line, const Listeners& listene
 void Simulation::reset() {
     fleet_.kafka.group(plan_->config.applicationId).offsets.clear();
     broker().deleteInternalTopics(plan_->config.applicationId);
-    for (auto& [id, instance] : fleet_.instances) instance.disk = {};
+    for (auto& [id, instance] : fleet_.instances) {
+        if (instance.plan && instance.plan->config.applicationId == plan_->config.applicationId) instance.disk = {};
+    }
 }
 
 Status Simulation::send(const ScenarioLine& line, const Listeners& listeners) {
@@ -142,7 +141,7 @@ Status Simulation::act(const ScenarioLine& line, const Listeners& listeners) {
         case Action::Start:
             endsAfterFailure_ = false;
             WEIR_TRY(fleet_.stop(plan_->profile == Profile::TestDriver ? 0 : details.instance, listeners));
-            WEIR_TRY(adopt(details.plan ? details.plan : plan_));
+            adopt(details.plan ? details.plan : plan_);
             WEIR_TRY(fleet_.start(plan_->profile == Profile::TestDriver ? 0 : details.instance, plan_, listeners));
             break;
         case Action::Stop: WEIR_TRY(fleet_.stop(details.instance, listeners)); break;

@@ -42,7 +42,7 @@ public:
 
 private:
     Status begin(const Listeners& listeners);
-    Status adopt(std::shared_ptr<const Plan> plan);
+    void adopt(std::shared_ptr<const Plan> plan);
     Status settle(const Listeners& listeners);
     /// Keeps a worker's error back.
     void noteOutcome(const Status& status, const ScenarioLine& line);

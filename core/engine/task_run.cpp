@@ -287,7 +287,11 @@ void TaskRun::writeDeadLetter(TopicId topic, const Record& record, std::string_v
             return datum.hasBytes() ? datum.bytes(arena()) : arena().copy(datum.display(arena()));
         }
     };
-    std::string headers(record.headers);
+    // A letter that fails again tells only of its latest failure.
+    std::string headers;
+    forEachHeader(record.headers, [&](std::string_view name, Bytes value) {
+        if (!name.starts_with("weir.error.")) appendHeader(headers, name, value);
+    });
     appendHeader(headers, "weir.error.node", node.owner);
     appendHeader(headers, "weir.error.cause", cause);
     if (record.origin.topic != kNoTopic) {

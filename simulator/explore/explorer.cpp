@@ -15,6 +15,23 @@ using Action = ScenarioLine::Action;
 
 constexpr std::size_t kMostRecordsExplained = 12;
 
+/// Cleans only changelogs, because any backlog that the search adds would lose its input to retention.
+Result<std::vector<ScenarioLine>> withNarrowedCleans(std::vector<ScenarioLine> lines, const Plan& plan) {
+    std::vector<ScenarioLine> narrowed;
+    for (ScenarioLine& line : lines) {
+        if (line.action != Action::Clean || line.topic != kNoTopic) {
+            narrowed.push_back(std::move(line));
+            continue;
+        }
+        for (const TopicPlan& topic : plan.topics) {
+            if (topic.role != TopicPlan::Role::Changelog) continue;
+            WEIR_ASSIGN(narrowed.emplace_back(),
+                        readAction(Json::Object{{"do", "clean"}, {"topic", topic.shortName}}, plan));
+        }
+    }
+    return narrowed;
+}
+
 /// Makes each record stand alone, so that others can be removed, and takes a `setup` into the plan and the trial.
 Result<Trial> prepare(std::shared_ptr<const Plan>& plan, std::vector<ScenarioLine>& lines) {
     Trial base;
@@ -79,14 +96,17 @@ private:
         bool changed = smallest.cacheBytes && attempt([](Trial& trial) { trial.cacheBytes.reset(); });
         while (smallest.instances > 1 && attempt([](Trial& trial) { --trial.instances; })) changed = true;
         for (std::size_t cut = smallest.schedule->size(); cut > 0; cut /= 2) {
-            while (cut <= smallest.schedule->size() &&
-                   attempt([&](Trial& trial) { trial.schedule = Schedule(smallest.schedule->begin(), smallest.schedule->end() - static_cast<std::ptrdiff_t>(cut)); }))
+            while (cut <= smallest.schedule->size() && attempt([&](Trial& trial) {
+                       trial.schedule = Schedule(smallest.schedule->begin(),
+                                                 smallest.schedule->end() - static_cast<std::ptrdiff_t>(cut));
+                   }))
                 changed = true;
         }
         constexpr std::size_t kLongestToZero = 200;
         for (std::size_t i = 0; i < std::min(smallest.schedule->size(), kLongestToZero); ++i) {
             Schedule plainer = *smallest.schedule;
- if (std::exchange(plainer[i], 0) != 0) changed = attempt([&](Trial& trial) { trial.schedule = plainer; }) || changed;
+            if (std::exchange(plainer[i], 0) != 0)
+                changed = attempt([&](Trial& trial) { trial.schedule = plainer; }) || changed;
         }
         return changed;
     }
@@ -172,6 +192,7 @@ Result<Finding> describeFinding(Judge& judge, const Trial& trial, const Differen
 
 Result<Exploration> explore(std::shared_ptr<const Plan> plan, std::vector<ScenarioLine> lines,
                             const ExploreOptions& options) {
+    WEIR_ASSIGN(lines, withNarrowedCleans(std::move(lines), *plan));
     WEIR_ASSIGN(const Trial base, prepare(plan, lines));
     Trial unscheduled = base;
     unscheduled.schedule.reset();

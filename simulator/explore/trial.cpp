@@ -73,6 +73,26 @@ Result<std::shared_ptr<const Plan>> Judge::variant(Profile profile, std::optiona
     return plan;
 }
 
+std::vector<const ScenarioLine*> Judge::endingOf(const Trial& trial) {
+    std::vector<const ScenarioLine*> ending;
+    if (has(trial, Action::Hold)) ending.push_back(action(Json::Object{{"do", "release"}}));
+    Millis longestPeriod = 0;
+    for (const TaskGroup& group : plan_->groups) {
+        for (const TimerPlan& timer : group.timers)
+            longestPeriod = std::max(longestPeriod, timer.wallClock ? timer.period : 0);
+    }
+    if (longestPeriod == 0) return ending;
+    if (has(trial, Action::Crash) || has(trial, Action::Stop))
+        ending.push_back(action(Json::Object{{"do", "start"}, {"instance", 0}}));
+    const auto first = std::ranges::find(trial.lines, Action::Send, &ScenarioLine::action);
+    const Millis start = first == trial.lines.end() ? 0 : (*first)->arrival.value_or(0);
+    Millis end = start;
+    for (const ScenarioLine* line : trial.lines) end = std::max(end + line->by, line->arrival.value_or(0));
+    ending.push_back(action(Json::Object{
+        {"do", "advance"}, {"by", formatDuration(std::min(end - start + 2 * longestPeriod, kLongestDuration))}}));
+    return ending;
+}
+
 Result<Judge::Results> Judge::run(const Trial& trial, Profile profile, bool dropEmptiedGroups, Schedule* recording) {
     WEIR_ASSIGN(const auto plan, variant(profile, trial.cacheBytes, dropEmptiedGroups));
     const auto first = std::ranges::find(trial.lines, Action::Send, &ScenarioLine::action);
@@ -90,7 +110,7 @@ Result<Judge::Results> Judge::run(const Trial& trial, Profile profile, bool drop
         renumbered.topic = plan->findTopic(plan_->topics[line->topic].name);
         WEIR_TRY(simulation.apply(renumbered));
     }
-    if (has(trial, Action::Hold)) WEIR_TRY(simulation.apply(*action(Json::Object{{"do", "release"}})));
+    for (const ScenarioLine* line : endingOf(trial)) WEIR_TRY(simulation.apply(*line));
     WEIR_TRY(simulation.drain());
 
     Results results;
@@ -184,7 +204,7 @@ Result<std::vector<ScenarioLine>> Judge::linesOf(const Trial& trial) {
                          .details = std::make_shared<const ActionDetails>(
                              ActionDetails{.json = setup, .plan = plan, .schedule = trial.schedule})});
     for (const ScenarioLine* line : trial.lines) lines.push_back(*line);
-    if (has(trial, Action::Hold)) lines.push_back(*action(Json::Object{{"do", "release"}}));
+    for (const ScenarioLine* line : endingOf(trial)) lines.push_back(*line);
     for (std::size_t i = 0; i < lines.size(); ++i) lines[i].number = static_cast<std::int64_t>(i + 1);
     return lines;
 }

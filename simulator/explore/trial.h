@@ -37,7 +37,7 @@ public:
 
     /// The first difference. Fails if the test driver does.
     Result<std::optional<Difference>> judge(const Trial& trial);
-    /// The lines of a trial as a scenario of its own: a setup, its lines, and a release of what it holds.
+    /// The lines of a trial as a scenario of its own: a setup, its lines, and its ending.
     Result<std::vector<ScenarioLine>> linesOf(const Trial& trial);
     /// The choices that the trial's seed makes.
     Schedule record(const Trial& trial);
@@ -56,6 +56,8 @@ private:
 
     Result<std::shared_ptr<const Plan>> variant(Profile profile, std::optional<std::int64_t> cacheBytes,
                                                 bool dropEmptiedGroups);
+    /// Lets delayed work finish: releases backlogs, and gives wall-clock timers as long again as the scenario took.
+    std::vector<const ScenarioLine*> endingOf(const Trial& trial);
     Result<Results> run(const Trial& trial, Profile profile, bool dropEmptiedGroups, Schedule* recording = nullptr);
     Result<const Results*> referenceFor(const Trial& trial, bool dropEmptiedGroups);
     Result<std::vector<Difference>> differences(const Trial& trial, bool dropEmptiedGroups);
