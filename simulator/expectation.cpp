@@ -29,6 +29,7 @@ Status checkOutputs(const Broker& broker, std::size_t first, const Json& records
 
 Status checkStore(Fleet& fleet, const Plan& plan, const std::string& store, const Json& rows) {
     std::vector<std::string> names;
+    names.reserve(plan.stores.size());
     for (const StorePlan& each : plan.stores) names.push_back(each.spec.name);
     if (!std::ranges::contains(names, store))
         return fail("there is no store '", abbreviate(store), "'. A script's store is named <id>-<store>.",

@@ -20,6 +20,7 @@ std::set<std::vector<std::string>> taskLayout(const Plan& plan) {
     std::set<std::vector<std::string>> layout;
     for (const TaskGroup& group : plan.groups) {
         std::vector<std::string> topics;
+        topics.reserve(group.inputs.size());
         for (const TopicId topic : group.inputs) topics.push_back(plan.topics[topic].name);
         std::sort(topics.begin() + 1, topics.end());
         if (!group.global) layout.insert(std::move(topics));

@@ -132,7 +132,7 @@ Status Simulation::act(const ScenarioLine& line, const Listeners& listeners) {
     if (line.action == Action::Commit) fleet_.requestCommit();
     // The test driver has no cluster to act on, but it can be given a new pipeline.
     if (line.action <= Action::Commit ||
-        (plan_->profile == Profile::TestDriver && !(line.action == Action::Start && line.details->plan)))
+        (plan_->profile == Profile::TestDriver && (line.action != Action::Start || !line.details->plan)))
         return settle(listeners);
     const ActionDetails& details = *line.details;
     switch (line.action) {

@@ -111,8 +111,10 @@ Worker& Worker::operator=(const Worker& other) {
 Result<Millis> Worker::step(const Ports& ports) { return loop_->step(ports); }
 void Worker::requestCommit() { loop_->committer.request(); }
 void Worker::requestStop() { loop_->stopRequested = true; }
-void Worker::expectNoMoreInput() { loop_->maxIdle = std::min<Millis>(loop_->maxIdle, 0);
- loop_->pausedUntil = 0; }
+void Worker::expectNoMoreInput() {
+    loop_->maxIdle = std::min<Millis>(loop_->maxIdle, 0);
+    loop_->pausedUntil = 0;
+}
 bool Worker::stopped() const { return loop_->stopped; }
 bool Worker::hasUncommittedWork() const {
     return loop_->mustRollBack || loop_->committer.inFlight() || loop_->committer.dueAt(loop_->set) != kNever;

@@ -12,7 +12,7 @@ constexpr Millis kLongestPauseAfterFault = 5'000;
 
 }  // namespace
 
-Worker::Loop::Loop(std::shared_ptr<const Plan> plan, Millis start, std::size_t recordsPerStep)
+Worker::Loop::Loop(const std::shared_ptr<const Plan>& plan, Millis start, std::size_t recordsPerStep)
     : set(plan),
       committer(*plan, start),
       maxIdle(plan->config.maxTaskIdle),

@@ -8,7 +8,7 @@ namespace weir {
 /// Worker's state and its step.
 class Worker::Loop {
 public:
-    Loop(std::shared_ptr<const Plan> plan, Millis start, std::size_t recordsPerStep);
+    Loop(const std::shared_ptr<const Plan>& plan, Millis start, std::size_t recordsPerStep);
 
     Result<Millis> step(const Ports& ports);
 
@@ -40,9 +40,9 @@ private:
     std::size_t recordsPerStep_;
     bool commitsEveryRecord_;
     bool joined_ = false;
-    
+
     int faultsSinceCommit_ = 0;
-    
+
     Millis nextOffsetRefresh_ = kNever;
     std::size_t recordsSinceMemoryCheck_ = 0;
     std::optional<Rebalance> rebalance_;

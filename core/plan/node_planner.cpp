@@ -116,8 +116,9 @@ Edge NodePlanner::addMerging(const std::string& name, const std::vector<Edge>& f
                              std::shared_ptr<const Processor> processor, std::vector<StoreId> stores) {
     Edge merged = from[0];
     PlanNode node{.name = name, .input = merged.formats, .processor = std::move(processor)};
-    for (const StoreId store : stores) {
-        if (!std::ranges::contains(node.stores, store)) node.stores.push_back(store);
+    node.stores = std::move(stores);
+    for (auto store = node.stores.begin(); store != node.stores.end(); ++store) {
+        node.stores.erase(std::remove(store + 1, node.stores.end(), *store), node.stores.end());
     }
     for (const Edge& parent : from) {
         node.parents.push_back(parent.node);

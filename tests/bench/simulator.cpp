@@ -23,8 +23,11 @@ constexpr std::string_view kWindowed =
     "{`id`:`c`,`op`:`count`,`from`:`in`,`window`:{`type`:`tumbling`,`size`:`1m`,`grace`:`1d`}},{`id`:`n`,`op`:`toStream`,`from`:`c`}";
 
 Result<Pipeline> pipelineOf(std::string_view nodes) {
-    return parsePipeline(absl::StrReplaceAll(absl::StrCat("{`weir`:1,`name`:`bench`,`topics`:{`in`:{`partitions`:4},`out`:{`partitions`:4}},`nodes`:[{`id`:`in`,`op`:`stream`,`topic`:`in`},",
-                                                          nodes, ",{`id`:`out`,`op`:`to`,`from`:`n`,`topic`:`out`}]}"), {{"`", "\""}}));
+    return parsePipeline(absl::StrReplaceAll(
+        absl::StrCat(
+            "{`weir`:1,`name`:`bench`,`topics`:{`in`:{`partitions`:4},`out`:{`partitions`:4}},`nodes`:[{`id`:`in`,`op`:`stream`,`topic`:`in`},",
+            nodes, ",{`id`:`out`,`op`:`to`,`from`:`n`,`topic`:`out`}]}"),
+        {{"`", "\""}}));
 }
 
 /// One a millisecond, over 1,000 keys.
@@ -32,33 +35,40 @@ void writeOrders(const std::filesystem::path& path, int count) {
     std::ofstream file(path);
     Random random(1);
     for (int i = 0; i < count; ++i) {
-        file << absl::StrCat(R"({"key":"c-)", random.below(1000), R"(","value":{"order":"o-)", i, R"(","status":")", random.below(5) < 3 ? "PAID" : "NEW", R"(","amount":)",
-                             random.below(50'000), R"(},"ts":)", kDefaultStartTime + i, "}\n");
+        file << absl::StrCat(R"({"key":"c-)", random.below(1000), R"(","value":{"order":"o-)", i, R"(","status":")",
+                             random.below(5) < 3 ? "PAID" : "NEW", R"(","amount":)", random.below(50'000), R"(},"ts":)",
+                             kDefaultStartTime + i, "}\n");
     }
 }
 
-double secondsSince(std::chrono::steady_clock::time_point began) { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(); }
+double secondsSince(std::chrono::steady_clock::time_point began) {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
 
 Status timeFile(const char* name, std::string_view nodes, const std::filesystem::path& input) {
     const auto began = std::chrono::steady_clock::now();
-    WEIR_ASSIGN(const PreparedRun run, pipelineOf(nodes).and_then([&](const Pipeline& pipeline) { return prepareRun(pipeline, {}, input); }));
+    WEIR_ASSIGN(const PreparedRun run,
+                pipelineOf(nodes).and_then([&](const Pipeline& pipeline) { return prepareRun(pipeline, {}, input); }));
     WEIR_ASSIGN(ScenarioReader reader, ScenarioReader::open(input, *run.plan));
     std::ofstream sink("/dev/null");
     std::string line;
     Arena arena;
     WEIR_ASSIGN(const RunOutcome outcome, runScenario(run, reader, {}, [&](const TopicRecord& record) {
-        line.clear();
-        appendRecordLine(line, record, arena);
-        sink << line;
-    }));
+                    line.clear();
+                    appendRecordLine(line, record, arena);
+                    sink << line;
+                }));
     if (!outcome.failure.empty()) return fail(outcome.failure);
     std::printf("%s: %.0f records/s\n", name, kRecords / secondsSince(began));
     return {};
 }
 
 Status timeAll(const std::filesystem::path& input) {
-    WEIR_ASSIGN(const auto plan, pipelineOf(kWindowed).and_then([](const Pipeline& pipeline) { return compilePlan(pipeline); }));
-    const auto readInput = [&] { return ScenarioReader::open(input, *plan).and_then([](ScenarioReader reader) { return reader.readAll(); }); };
+    WEIR_ASSIGN(const auto plan,
+                pipelineOf(kWindowed).and_then([](const Pipeline& pipeline) { return compilePlan(pipeline); }));
+    const auto readInput = [&] {
+        return ScenarioReader::open(input, *plan).and_then([](ScenarioReader reader) { return reader.readAll(); });
+    };
     writeOrders(input, 20);
     WEIR_ASSIGN(std::vector<ScenarioLine> lines, readInput());
     auto began = std::chrono::steady_clock::now();

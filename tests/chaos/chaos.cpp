@@ -26,18 +26,24 @@ public:
     [[nodiscard]] std::string text() const {
         const std::size_t partitions = 12 + random_.below(5);
         const std::string topic = absl::StrCat("{`partitions`:", partitions, "}");
-        return absl::StrReplaceAll(absl::StrCat("{`weir`:1,`name`:`app`,`config`:{`commit.interval.ms`:", pick({"100", "2500", "60000"}),
-                                                ",`weir.store.memory.max.bytes`:", pick({"0", "3000", "100000000"}), "},`topics`:{`a`:", topic, ",`b`:", topic,
-                                                ",`out`:", topic, "},`nodes`:[{`id`:`n0`,`op`:`stream`,`topic`:`a`},{`id`:`b`,`op`:`stream`,`topic`:`b`}", nodes_, "]}"),
-                                   {{"`", "\""}});
+        return absl::StrReplaceAll(
+            absl::StrCat("{`weir`:1,`name`:`app`,`config`:{`commit.interval.ms`:", pick({"100", "2500", "60000"}),
+                         ",`weir.store.memory.max.bytes`:", pick({"0", "3000", "100000000"}), "},`topics`:{`a`:", topic,
+                         ",`b`:", topic, ",`out`:", topic,
+                         "},`nodes`:[{`id`:`n0`,`op`:`stream`,`topic`:`a`},{`id`:`b`,`op`:`stream`,`topic`:`b`}",
+                         nodes_, "]}"),
+            {{"`", "\""}});
     }
 
 private:
-    [[nodiscard]] std::string pick(const std::vector<std::string>& options) const { return options[random_.below(options.size())]; }
+    [[nodiscard]] std::string pick(const std::vector<std::string>& options) const {
+        return options[random_.below(options.size())];
+    }
 
     void add(const std::string& settings, bool withSecondInput = false) {
         const std::string from = absl::StrCat("`n", count_++, "`");
-        absl::StrAppend(&nodes_, ",\n{`id`:`n", count_, "`,`from`:", withSecondInput ? "[" + from + ",`b`]" : from, ",", settings, "}");
+        absl::StrAppend(&nodes_, ",\n{`id`:`n", count_, "`,`from`:", withSecondInput ? "[" + from + ",`b`]" : from, ",",
+                        settings, "}");
     }
 
     void addStateless() {
@@ -45,8 +51,9 @@ private:
             add("`op`:`merge`", true);
             return;
         }
-        add(pick({"`op`:`filter`,`where`:`value % 5 != 0`", "`op`:`mapValues`,`value`:`value * 3`", "`op`:`flatMap`,`each`:`[value, value + 1000]`",
-                  "`op`:`selectKey`,`key`:`value % 7`", "`op`:`repartition`"}));
+        add(pick({"`op`:`filter`,`where`:`value % 5 != 0`", "`op`:`mapValues`,`value`:`value * 3`",
+                  "`op`:`flatMap`,`each`:`[value, value + 1000]`", "`op`:`selectKey`,`key`:`value % 7`",
+                  "`op`:`repartition`"}));
     }
 
     void addStateful() {
@@ -56,12 +63,20 @@ private:
             add("`op`:`join`,`window`:{`before`:`20s`,`after`:`20s`,`grace`:`1d`},`value`:`[left, right]`", true);
         } else if (kind == 2) {
             add("`op`:`repartition`");
-            add(pick({"`op`:`process`,`stores`:{`s`:{`type`:`keyValue`}},`script`:`let n = s.get(key); n = n == null ? 1 : n + 1; s.put(key, n); forward(key, n);`",
-                      "`op`:`process`,`stores`:{`s`:{`type`:`window`,`retention`:`1d`}},`script`:`if (size(s.fetch(key, 0, ts + 999999)) == 0) { s.put(key, 1, ts); forward(key, 0); }`"}));
+            add(pick(
+                {"`op`:`process`,`stores`:{`s`:{`type`:`keyValue`}},`script`:`let n = s.get(key); n = n == null ? 1 : n + 1; s.put(key, n); forward(key, n);`",
+                 "`op`:`process`,`stores`:{`s`:{`type`:`window`,`retention`:`1d`}},`script`:`if (size(s.fetch(key, 0, ts + 999999)) == 0) { s.put(key, 1, ts); forward(key, 0); }`"}));
         } else {
-            const std::string window = kind < 5 ? "" : ",`window`:{`grace`:`1d`," + pick({"`type`:`tumbling`,`size`:`20s`", "`type`:`hopping`,`size`:`20s`,`advance`:`10s`", "`type`:`sliding`,`size`:`15s`", "`type`:`session`,`gap`:`8s`"}) + "}";
-            add(pick({"`op`:`count`", "`op`:`reduce`,`add`:`agg + value`", "`op`:`count`,`groupBy`:`value % 4`"}) + window);
-            if (random_.oneIn(3)) add("`op`:`aggregate`,`groupBy`:`value % 3`,`initial`:`0`,`add`:`agg + value`,`subtract`:`agg - value`");
+            const std::string window =
+                kind < 5 ? ""
+                         : ",`window`:{`grace`:`1d`," +
+                               pick({"`type`:`tumbling`,`size`:`20s`", "`type`:`hopping`,`size`:`20s`,`advance`:`10s`",
+                                     "`type`:`sliding`,`size`:`15s`", "`type`:`session`,`gap`:`8s`"}) +
+                               "}";
+            add(pick({"`op`:`count`", "`op`:`reduce`,`add`:`agg + value`", "`op`:`count`,`groupBy`:`value % 4`"}) +
+                window);
+            if (random_.oneIn(3))
+                add("`op`:`aggregate`,`groupBy`:`value % 3`,`initial`:`0`,`add`:`agg + value`,`subtract`:`agg - value`");
             add("`op`:`toStream`");
         }
     }
@@ -77,8 +92,12 @@ std::vector<ScenarioLine> randomRecords(const Plan& plan, Random& random) {
     Millis now = kDefaultStartTime;
     for (std::int64_t i = 1; i <= kRecords; ++i) {
         now += static_cast<Millis>(random.below(3000));
-        lines.push_back({.number = i, .topic = plan.findTopic(random.oneIn(3) ? "b" : "a"), .key = absl::StrCat("k", random.below(14)), .value = absl::StrCat(i),
-                         .timestamp = now - static_cast<Millis>(random.below(5000)), .arrival = now});
+        lines.push_back({.number = i,
+                         .topic = plan.findTopic(random.oneIn(3) ? "b" : "a"),
+                         .key = absl::StrCat("k", random.below(14)),
+                         .value = absl::StrCat(i),
+                         .timestamp = now - static_cast<Millis>(random.below(5000)),
+                         .arrival = now});
     }
     return lines;
 }
@@ -86,7 +105,8 @@ std::vector<ScenarioLine> randomRecords(const Plan& plan, Random& random) {
 Status check(std::uint64_t seed) {
     Random random(seed);
     const std::string text = RandomPipeline(random).text();
-    WEIR_ASSIGN(const auto plan, parsePipeline(text).and_then([](const Pipeline& pipeline) { return compilePlan(pipeline); }));
+    WEIR_ASSIGN(const auto plan,
+                parsePipeline(text).and_then([](const Pipeline& pipeline) { return compilePlan(pipeline); }));
     const std::vector<ScenarioLine> records = randomRecords(*plan, random);
     Trial base;
     for (const ScenarioLine& record : records) base.lines.push_back(&record);
@@ -99,7 +119,8 @@ Status check(std::uint64_t seed) {
         WEIR_ASSIGN(const std::vector<ScenarioLine> lines, judge.linesOf(trial));
         std::string scenario;
         for (const ScenarioLine& line : lines) appendScenarioLine(scenario, line, *plan);
-        return fail("exactly-once is broken, at the key ", difference->key, difference->failure, "\n", text, "\n", scenario);
+        return fail("exactly-once is broken, at the key ", difference->key, difference->failure, "\n", text, "\n",
+                    scenario);
     }
     return {};
 }
@@ -112,7 +133,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     const std::uint64_t pipelines = argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 200;
     for (std::uint64_t seed = first; seed < first + pipelines; ++seed) {
         if (const weir::Status status = weir::check(seed); !status) {
-            std::puts(absl::StrCat("Seed ", seed, " fails; `test-chaos ", seed, " 1` replays it: ", status.error().message).c_str());
+            std::puts(
+                absl::StrCat("Seed ", seed, " fails; `test-chaos ", seed, " 1` replays it: ", status.error().message)
+                    .c_str());
             return 1;
         }
     }

@@ -9,11 +9,14 @@ class PlaybackTest : public QObject {
 
 private slots:
     void anySeekGivesTheStateThatSteppingForwardGave() {
-        const auto plan = planOf(kSum, {{"statestore.cache.max.bytes", "400"}, {"weir.store.memory.max.bytes", "2000"}}, "`in`:{`partitions`:3}");
+        const auto plan = planOf(kSum, {{"statestore.cache.max.bytes", "400"}, {"weir.store.memory.max.bytes", "2000"}},
+                                 "`in`:{`partitions`:3}");
         Random random(1);
         Lines scenario{action("setup", ",`seed`:5,`instances`:2")};
         for (int i = 0; i < 900; ++i) {
-            scenario.push_back(random.oneIn(50) ? action(random.oneIn(2) ? "crash" : "start", ",`instance`:1") : record(absl::StrCat("k", random.below(30)), i, absl::StrCat(",`ts`:", 1000 + 70 * i)));
+            scenario.push_back(random.oneIn(50) ? action(random.oneIn(2) ? "crash" : "start", ",`instance`:1")
+                                                : record(absl::StrCat("k", random.below(30)), i,
+                                                         absl::StrCat(",`ts`:", 1000 + 70 * i)));
         }
         Playback playback(plan, readerOf(*plan, scenario).readAll().value());
         std::vector<RunView> views{playback.view(50)};
@@ -47,9 +50,11 @@ private slots:
     }
 
     void expiredWindowsLeaveMemoryAndDisk() {
-        const auto plan = planOf("{`id`:`in`,`op`:`stream`,`topic`:`in`},{`id`:`n`,`op`:`count`,`from`:`in`,`emit`:`close`,`window`:{`type`:`tumbling`,`size`:`1s`,`grace`:0}}");
+        const auto plan = planOf(
+            "{`id`:`in`,`op`:`stream`,`topic`:`in`},{`id`:`n`,`op`:`count`,`from`:`in`,`emit`:`close`,`window`:{`type`:`tumbling`,`size`:`1s`,`grace`:0}}");
         Lines scenario;
-        for (int second = 1; second <= 5000; ++second) scenario.push_back(record("a", 0, absl::StrCat(",`ts`:", second * 1000)));
+        for (int second = 1; second <= 5000; ++second)
+            scenario.push_back(record("a", 0, absl::StrCat(",`ts`:", second * 1000)));
         const auto check = [](Simulation& simulation) {
             const Fleet::Instance& instance = simulation.fleet().instances.at(0);
             QCOMPARE_GT(instance.disk.size(), 0U);

@@ -17,21 +17,30 @@ using Lines = std::vector<std::string>;
 inline std::string quoted(std::string_view text) { return absl::StrReplaceAll(text, {{"`", "\""}}); }
 
 /// `nodes` may read the streams or tables that they declare, and the pipeline is named `app`.
-inline std::shared_ptr<const Plan> planOf(std::string_view nodes, const Overrides& overrides = {}, std::string_view topics = "") {
-    const auto plan = parsePipeline(test::quoted(absl::StrCat("{`weir`:1,`name`:`app`,`topics`:{", topics, "},`nodes`:[", nodes, "]}"))).and_then([&](const Pipeline& pipeline) {
-        return compilePlan(pipeline, {.overrides = overrides});
-    });
+inline std::shared_ptr<const Plan> planOf(std::string_view nodes, const Overrides& overrides = {},
+                                          std::string_view topics = "") {
+    const auto plan =
+        parsePipeline(
+            test::quoted(absl::StrCat("{`weir`:1,`name`:`app`,`topics`:{", topics, "},`nodes`:[", nodes, "]}")))
+            .and_then([&](const Pipeline& pipeline) { return compilePlan(pipeline, {.overrides = overrides}); });
     if (!plan) qFatal("%s", plan.error().message.c_str());
     return *plan;
 }
 
-inline ScenarioReader readerOf(const Plan& plan, const Lines& scenario) { return ScenarioReader::ofText(test::quoted(absl::StrJoin(scenario, "\n")), "scenario", plan); }
+inline ScenarioReader readerOf(const Plan& plan, const Lines& scenario) {
+    return ScenarioReader::ofText(test::quoted(absl::StrJoin(scenario, "\n")), "scenario", plan);
+}
 
-inline std::string record(std::string_view key, std::int64_t value, std::string_view more = "") { return absl::StrCat("{`key`:`", key, "`,`value`:", value, more, "}"); }
-inline std::string action(std::string_view verb, std::string_view more = "") { return absl::StrCat("{`do`:`", verb, "`", more, "}"); }
+inline std::string record(std::string_view key, std::int64_t value, std::string_view more = "") {
+    return absl::StrCat("{`key`:`", key, "`,`value`:", value, more, "}");
+}
+inline std::string action(std::string_view verb, std::string_view more = "") {
+    return absl::StrCat("{`do`:`", verb, "`", more, "}");
+}
 
 /// The outputs as `key=value`, and then the failure if there is one.
-inline std::string outcomeOf(const std::shared_ptr<const Plan>& plan, const Lines& scenario, const RunSettings& settings = {}) {
+inline std::string outcomeOf(const std::shared_ptr<const Plan>& plan, const Lines& scenario,
+                             const RunSettings& settings = {}) {
     ScenarioReader reader = readerOf(*plan, scenario);
     Lines outputs;
     const auto outcome = runScenario({plan}, reader, settings, [&](const TopicRecord& output) {
