@@ -40,11 +40,21 @@ bool mayLookBack(std::string_view line, Arena& arena) {
            });
 }
 
+constexpr std::size_t kLinesAhead = 4, kCacheLine = 64;
+
 /// Lines of a scenario, in memory that the next ones reuse.
 struct Batch {
     std::vector<ScenarioLine> lines;
     bool more = true;
     Status status;
+
+    /// Another core has written the lines.
+    void prefetch(std::size_t index) const {
+        if (index + kLinesAhead >= lines.size()) return;
+        const char* further = reinterpret_cast<const char*>(&lines[index + kLinesAhead]);
+        for (std::size_t at = 0; at < sizeof(ScenarioLine); at += kCacheLine) __builtin_prefetch(further + at);
+        if (lines[index].value) __builtin_prefetch(lines[index].value->data());
+    }
 
     /// It takes in a record if any is left, since the first starts the clock.
     void read(ScenarioReader& scenario) {
@@ -112,7 +122,7 @@ Result<RunOutcome> runScenario(const PreparedRun& run, ScenarioReader& scenario,
             next.read(scenario);
         });
         if (run.onlyGoesForward && listeners.observer == nullptr) simulation.fleet().kafka.forgetThePast();
-        std::ignore = std::ranges::all_of(batch.lines, apply);
+        for (std::size_t i = 0; i < batch.lines.size() && apply(batch.lines[i]); ++i) batch.prefetch(i + kLinesAhead);
     }
     if (outcome.failure.empty()) WEIR_TRY(batch.status);
     if (outcome.failure.empty() && std::ranges::all_of(batch.lines, apply)) {

@@ -79,9 +79,8 @@ Outcome<Millis> Worker::Loop::advance(const Ports& ports) {
     WEIR_ASSIGN(const bool readGlobal, readGlobals(ports, now));
     WEIR_ASSIGN(const bool restored, restore(ports, now));
     WEIR_ASSIGN(const bool ran, runTasks(ports, now));
-    return readGlobal || restored || ran ? now
-           : ports.takesRecords          ? nextDeadline()
-                                         : std::max(nextDeadline(), now + 1);
+    if (readGlobal || restored || (ran && (committer.requested() || !ports.takesRecords))) return now;
+    return ports.takesRecords ? nextDeadline() : std::max(nextDeadline(), now + 1);
 }
 
 Outcome<void> Worker::Loop::join(const Ports& ports) {
