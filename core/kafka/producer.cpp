@@ -51,6 +51,16 @@ Fault sendFault(std::string_view topic, std::int32_t partition, int error) {
         isRecoverable(error)};
 }
 
+/// Ends the lingering and waits a little for acknowledgements. True if none is outstanding. It flushes only for a
+/// moment, because librdkafka's thread spins throughout a flush while a slow broker holds it up.
+bool nudge(rd_kafka_t* client) {
+    constexpr int kPauseMs = 20;
+    const int outstanding = rd_kafka_outq_len(client);
+    if (rd_kafka_flush(client, 1) == 0) return true;
+    if (rd_kafka_outq_len(client) == outstanding) rd_kafka_poll(client, kPauseMs);
+    return rd_kafka_outq_len(client) == 0;
+}
+
 /// librdkafka tells null from empty by the pointer.
 void* pointerTo(Bytes bytes) { return bytes ? const_cast<char*>(bytes->empty() ? "" : bytes->data()) : nullptr; }
 std::size_t sizeOf(Bytes bytes) { return bytes ? bytes->size() : 0; }
@@ -92,6 +102,7 @@ Outcome<void> Producer::connect() {
         defaults["delivery.timeout.ms"] = "120000";
     } else {
         defaults["transaction.timeout.ms"] = "10000";
+        defaults["linger.ms"] = "1000";  // No reader sees a record before its commit, which ends the lingering.
         required["transactional.id"] = transactionalId_;
     }
     const auto wantReports = [](rd_kafka_conf_t* conf) { rd_kafka_conf_set_dr_msg_cb(conf, &Producer::onDelivery); };
@@ -165,7 +176,7 @@ Outcome<void> Producer::send(TopicPartition to, const WireRecord& record) {
 Outcome<void> Producer::sendRefused(TopicPartition to, const WireRecord& record, int error) {
     const Millis began = steadyNow();
     for (bool emptied = false; error == RD_KAFKA_RESP_ERR__QUEUE_FULL && !emptied; error = enqueue(to, record)) {
-        emptied = rd_kafka_flush(client_.get(), 1) == 0;  // Also ends the lingering.
+        emptied = nudge(client_.get());
         WEIR_TRY(poll());
         session_.flushNotes();
         WEIR_TRY(toOutcome(session_.mayWait(began, "send records")));
@@ -187,7 +198,7 @@ Outcome<void> Producer::poll() {
 }
 
 Outcome<void> Producer::drain() {
-    for (const Millis began = steadyNow(); rd_kafka_flush(client_.get(), kSliceMs) != 0;) {
+    for (const Millis began = steadyNow(); !nudge(client_.get());) {
         WEIR_TRY(toOutcome(session_.mayWait(began, "send records")));
     }
     return {};
@@ -229,6 +240,7 @@ Outcome<void> Producer::commitTransaction(rd_kafka_t* member, const rd_kafka_top
         *rd_kafka_consumer_group_metadata_member_id(group.get()) == '\0' || rd_kafka_assignment_lost(member) != 0) {
         return fault(true, "Could not commit: this instance has lost its place in the group.");
     }
+    WEIR_TRY(flush());
     WEIR_TRY(transact("commit", [&] {
         return rd_kafka_send_offsets_to_transaction(client_.get(), offsets, group.get(), kOffsetsTimeoutMs);
     }));
