@@ -3,6 +3,7 @@
 #include <absl/strings/match.h>
 
 #include <algorithm>
+#include <fstream>
 #include <thread>
 
 #include "core/exchange/record_fields.h"
@@ -24,6 +25,19 @@ bool mentionsDo(std::string_view line) {
                                              ((line[at - 1] | kLower) ^ 'o') | (line[at] ^ '"')) == 0);
     }
     return found != 0 || line.contains("\\u00");
+}
+
+/// Far quicker than reading by line, for the many long scenarios that have only records.
+bool mayHaveActions(const std::filesystem::path& path) {
+    constexpr std::size_t kOverlap = 3;
+    std::ifstream file(path, std::ios::binary);
+    std::string block(1 << 16, ' ');
+    while (file.read(&block[kOverlap], std::ssize(block) - std::streamsize{kOverlap}) || file.gcount() > 0) {
+        const std::string_view read(block.data(), kOverlap + static_cast<std::size_t>(file.gcount()));
+        if (mentionsDo(read)) return true;
+        block.replace(0, kOverlap, std::string(read.substr(read.size() - kOverlap)));
+    }
+    return false;
 }
 
 /// It parses only lines that may be actions, as parsing every line twice would slow a long run.
@@ -82,7 +96,8 @@ Result<PreparedRun> prepareRun(const Pipeline& pipeline, CompileOptions options,
     // Only a plain file can be read twice. What is wrong with it is reported by the second reading.
     auto lines = std::filesystem::is_regular_file(scenario, ignored) ? JsonLines::open(scenario) : fail("");
     bool onlyGoesForward = lines.has_value();
-    for (Arena arena; lines && lines->nextText().value_or(false);) {
+    const bool worthReading = lines && (hasPattern || mayHaveActions(scenario));
+    for (Arena arena; worthReading && lines->nextText().value_or(false);) {
         onlyGoesForward = onlyGoesForward && !mayLookBack(lines->text(), arena);
         const Arena::Scope oneLine(arena);
         const Value object = hasPattern ? parseJson(lines->text(), arena).value_or(Value()) : Value();
