@@ -110,8 +110,7 @@ Result<Millis> Fleet::step(int id, Instance& instance, const Listeners& listener
     MemoryCluster cluster(kafka, id);
     Result<Millis> next = instance.worker->step(
         {clock, cluster, instance.disk, chooser, listeners.journal, listeners.observer, takesRecords});
-    const MemoryKafka::Client& client = kafka.client(id);
-    if (!client.crashed) return next && !client.readable.empty() ? clock.time : next;
+    if (!kafka.client(id).crashed) return next && cluster.hasFreshNews() ? clock.time : next;
     retire(id);
     return clock.time;
 }

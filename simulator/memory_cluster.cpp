@@ -36,6 +36,7 @@ Outcome<void> MemoryCluster::poll(ClusterEvents& events) {
     if (events.rebalance) {
         for (TopicPartition& lead : events.rebalance->leads) lead.topic = client_.ownIds[lead.topic];
     }
+    polled_ = true;
     events.readable.swap(client_.readable);
     client_.readable.clear();
     for (const TopicPartition& partition : events.readable) client_.reading(partition).announced = false;

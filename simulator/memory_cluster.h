@@ -31,6 +31,9 @@ public:
     }
     void purge(std::span<const Position> before) override;
 
+    /// News has come since a poll through this object. A worker that is pausing does not poll.
+    [[nodiscard]] bool hasFreshNews() const { return polled_ && !client_.readable.empty(); }
+
 private:
     [[nodiscard]] bool transactional() const { return client_.plan->config.guarantee == Guarantee::ExactlyOnce; }
     void publish(const Outbox& records, bool changelogsOnly);
@@ -38,6 +41,7 @@ private:
     MemoryKafka& kafka_;
     MemoryKafka::Client& client_;
     int instance_;
+    bool polled_ = false;
 };
 
 }  // namespace weir
