@@ -12,13 +12,14 @@ constexpr Millis kLongestPauseAfterFault = 5'000;
 
 }  // namespace
 
-Worker::Loop::Loop(const std::shared_ptr<const Plan>& plan, Millis start, std::size_t recordsPerStep)
-    : set(plan),
-      committer(*plan, start),
-      maxIdle(plan->config.maxTaskIdle),
+Worker::Loop::Loop(std::shared_ptr<const Plan> plan, Millis start, std::size_t recordsPerStep)
+    : set(std::move(plan)),
+      committer(*set.workspace.plan, start),
+      maxIdle(set.workspace.plan->config.maxTaskIdle),
       recordsPerStep_(recordsPerStep),
-      commitsEveryRecord_(plan->profile == Profile::TestDriver || plan->config.commitInterval == 0) {
-    if (std::ranges::any_of(plan->groups, [](const TaskGroup& group) { return group.inputs.size() > 1; }))
+      commitsEveryRecord_(set.workspace.plan->profile == Profile::TestDriver ||
+                          set.workspace.plan->config.commitInterval == 0) {
+    if (std::ranges::any_of(set.workspace.plan->groups, [](const TaskGroup& group) { return group.inputs.size() > 1; }))
         nextOffsetRefresh_ = start + kOffsetRefreshInterval;
 }
 

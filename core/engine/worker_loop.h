@@ -8,7 +8,7 @@ namespace weir {
 /// Worker's state and its step.
 class Worker::Loop {
 public:
-    Loop(const std::shared_ptr<const Plan>& plan, Millis start, std::size_t recordsPerStep);
+    Loop(std::shared_ptr<const Plan> plan, Millis start, std::size_t recordsPerStep);
 
     Result<Millis> step(const Ports& ports);
 
